@@ -1,0 +1,140 @@
+"""Findings on one claim. They need nothing but the case, so a write can return them at once."""
+
+import re
+from collections.abc import Iterator
+
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.checks.figures import unquoted
+from knowledge_work.kernel.impact import sentence_of
+from knowledge_work.kernel.records import Claim, Evidence, Finding, Source
+from knowledge_work.kernel.staleness import is_stale
+from knowledge_work.kernel.text import clip, has_words
+
+_NEGATION = re.compile(
+    r"""(?:\b(?:not|no|never|cannot|neither|nor|without|hardly|non)|n['’]t)
+        (?:[\s*_]+(?:be|been|an?|the|yet|longer|always|ever|considered|necessarily|true\s+that))?[\s*_"“]*\Z
+      | (?:[不未無无沒没勿莫]|(?<![南是除])非|禁止)\s*(?:[得能會会可應应有是再曾必須须]|可以|需要)?[\s*「]*\Z""",
+    re.VERBOSE | re.IGNORECASE,
+)
+
+
+def claim_findings(case: Case, claim: Claim) -> Iterator[Finding]:
+    yield from _support(case, claim)
+    yield from _conflict(claim)
+    for evidence in claim.evidence:
+        yield from _quote(case, claim, evidence, case.sources[evidence.source_id])
+    yield from _repeated_text(case, claim)
+    yield from _figures(case, claim)
+    if claim.kind == "unknown":
+        message = "Still unknown; the report says so. Research it further if you can."
+        yield Finding("unknown_claim", claim.id, message, "warning")
+
+
+def supporting(claim: Claim) -> list[Evidence]:
+    return [evidence for evidence in claim.evidence if evidence.relation == "supports"]
+
+
+def _support(case: Case, claim: Claim) -> Iterator[Finding]:
+    premises = [case.claims[premise_id] for premise_id in claim.premise_ids]
+    for premise in premises:
+        if premise.withdrawn:
+            message = (
+                f"Premise {premise.id} was withdrawn. Take it out of premiseIds, or withdraw this claim."
+            )
+            yield Finding("withdrawn_premise", claim.id, message)
+    if claim.kind == "unknown":
+        return
+    has_premise = any(premise.kind != "unknown" and not premise.withdrawn for premise in premises)
+    quotes = supporting(claim)
+    if not quotes and not has_premise:
+        remedy = "a supporting quote" if claim.kind == "fact" else "a supporting quote or premiseIds"
+        yield Finding("unsupported", claim.id, f"Add {remedy}, or make it an unknown.")
+    borrowed = [evidence.source_id for evidence in quotes if case.sources[evidence.source_id].voice]
+    for source_id in dict.fromkeys(borrowed):
+        whose = "another model's answer" if case.sources[source_id].voice == "model" else "our own output"
+        message = f"{source_id} is {whose}, not independent evidence. Read and quote what it rests on."
+        is_all = len(borrowed) == len(quotes) and not has_premise
+        yield Finding("not_independent", claim.id, message, "error" if is_all else "warning")
+
+
+def _conflict(claim: Claim) -> Iterator[Finding]:
+    if any(item.relation == "contradicts" for item in claim.evidence) and not has_words(claim.resolution):
+        message = "A quote contradicts it. Give a resolution that says why it stands, or change the claim."
+        yield Finding("unresolved_conflict", claim.id, message)
+
+
+def _quote(case: Case, claim: Claim, evidence: Evidence, source: Source) -> Iterator[Finding]:
+    def shown() -> str:
+        return f"“{clip(evidence.quote, 60)}”"
+
+    if evidence.start < 0:
+        message = (
+            f"{shown()} was stored by version 0.1 and fails today's quote check. Quote {source.id} again."
+        )
+        yield Finding("legacy_quote", claim.id, message, detail=evidence.quote)
+    if is_stale(case, evidence):
+        message = (
+            f"{source.id} was replaced by {case.latest_version(source).id}. If the claim still holds, send "
+            'reanchor: true or a new quote; else change or withdraw it. The old quote may stay as "context".'
+        )
+        yield Finding("stale_evidence", claim.id, message)
+    if evidence.relation == "supports" and claim.kind != "unknown":
+        if source.is_error or source.http_status >= 400:
+            message = (
+                f"{source.id} is a failed read and supports nothing. Read it again, or make this an unknown."
+            )
+            yield Finding("failed_source", claim.id, message)
+        if evidence.authored:
+            message = f"{shown()} repeats what you wrote yourself, so it is no support. Quote a real source."
+            yield Finding("self_authored", claim.id, message)
+        if not source.superseded_by and (twin := _replaced_twin(case, source)):
+            message = f"{twin} has the same text as {source.id} and was replaced. Check whether this is out of date."
+            yield Finding("copy_replaced", claim.id, message, "warning")
+        if len(evidence.quote) < 2:
+            message = f"{shown()} is too short to show anything. Quote the whole statement."
+            yield Finding("thin_quote", claim.id, message, "warning", evidence.quote)
+    if evidence.relation != "context" and _NEGATION.search(
+        evidence.before, max(len(evidence.before) - 30, 0)
+    ):
+        sentence = sentence_of(evidence)
+        message = (
+            f"The quote starts right after a negation: “{clip(sentence, 400)}” Quote it with the negation."
+        )
+        yield Finding("negation_cut", claim.id, message, "warning", sentence)
+
+
+def _replaced_twin(case: Case, source: Source) -> str:
+    for twin_id in case.sources_by_digest[source.digest]:
+        if twin_id != source.id:
+            twin = case.sources[twin_id]
+            if twin.superseded_by and case.latest_version(twin).digest != source.digest:
+                return twin_id
+    return ""
+
+
+def _repeated_text(case: Case, claim: Claim) -> Iterator[Finding]:
+    cited = {evidence.source_id for evidence in supporting(claim)}
+    if len({case.sources[source_id].digest for source_id in cited}) < len(cited):
+        message = "It cites the same text under several addresses, which counts as one source. Cite it once."
+        yield Finding("duplicate_source", claim.id, message, "warning")
+
+
+def surroundings(case: Case, claims: list[Claim]) -> Iterator[str]:
+    """Where a name or a year in a statement may fairly come from."""
+    brief = case.brief
+    yield from (brief.title, brief.objective, brief.scope, *(item.text for item in brief.requirements))
+    for claim in claims:
+        for evidence in claim.evidence:
+            source = case.sources[evidence.source_id]
+            yield from (evidence.before, evidence.after, evidence.location)
+            yield from (source.title, source.scope, source.published_at, source.address)
+
+
+def _figures(case: Case, claim: Claim) -> Iterator[Finding]:
+    if claim.kind != "fact" or not claim.evidence:
+        return
+    quotes = [evidence.quote for evidence in claim.evidence if evidence.relation != "contradicts"]
+    if figures := unquoted(claim.statement, quotes, surroundings(case, [claim])):
+        listed = clip(", ".join(figures), 200)
+        message = f"No quote holds {listed}. Correct the figure, quote it, or make this an inference."
+        yield Finding("figure_not_quoted", claim.id, message, "warning", listed)

@@ -1,0 +1,151 @@
+"""Figures in a statement that its quotes do not hold. `1,200` and `1200`, `three`, `3` and `三` agree."""
+
+import re
+from collections.abc import Iterable, Iterator
+from fractions import Fraction
+from unicodedata import numeric
+
+from knowledge_work.kernel.text import CharacterMap, one_line
+
+_SMALL = (
+    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
+    "seventeen eighteen nineteen"
+)
+_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
+_ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth"
+_MONTHS = "january february march april may june july august september october november december"
+_VALUES = (
+    {word: value for value, word in enumerate(_SMALL.split())}
+    | {word: 10 * value for value, word in enumerate(_TENS.split(), 2)}
+    | {
+        digit: value
+        for digits in ("〇一二三四五六七八九", "零壹貳參肆伍陸柒捌玖")
+        for value, digit in enumerate(digits)
+    }
+    | {"兩": 2, "两": 2, "贰": 2, "叁": 3, "廿": 20, "卅": 30}
+)
+_SCALES = (
+    {"hundred": 100, "thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
+    | {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
+    | {"萬": 10**4, "万": 10**4, "億": 10**8, "亿": 10**8, "兆": 10**12}
+)
+# A source may give a figure as one of these; a statement that uses one is not claiming a figure.
+_IMPLIED: dict[str, Fraction | int] = (
+    {word: value for words in (_ORDINALS, _MONTHS) for value, word in enumerate(words.split(), 1)}
+    | {"once": 1, "single": 1, "twice": 2, "both": 2, "double": 2, "dozen": 12}
+    | {"half": Fraction(1, 2), "半": Fraction(1, 2)}
+)
+
+_DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*"
+_ENGLISH = "|".join(sorted((word for word in _VALUES | _SCALES if word.isascii()), key=len, reverse=True))
+_HAN = "".join(word for word in _VALUES | _SCALES if not word.isascii())
+_HAN_SCALES = "".join(word for word in _SCALES if not word.isascii())
+_FIGURE = re.compile(
+    rf"""(?P<sign>(?<![0-9a-z%)-])-\$?|[負负])?(?:
+        (?P<digits>(?:{_DIGITS})(?:\ ?[{_HAN_SCALES}]+(?:\d+[{_HAN_SCALES}]+)*|\ (?:thousand|[mb]illion|trillion)\b)?)
+        (?P<vulgar>[¼-¾⅐-⅞])?
+      | (?P<lone>[¼-¾⅐-⅞])
+      | \b(?P<english>(?:{_ENGLISH})(?:(?:[ -]|(?<=hundred)\ and\ )(?:{_ENGLISH}))*)\b
+      | (?!百分之)(?P<han>[{_HAN}]+(?:[點点][{_HAN}]+)?)
+    )""",
+    re.VERBOSE,
+)
+_PART = re.compile(rf"{_DIGITS}|[a-z]+|[{_HAN}]")
+_UNIT = re.compile(
+    r"[ -](?:second|minute|hour|day|week|month|year|percent|dollar|euro)"
+    r"|個月|个月|小時|小时|分鐘|分钟|公[里斤尺克]|[日天年週周秒倍元歲岁%]"
+)
+_COUNTED = re.compile(r"[個个人名位次件項项條条家種种份台月成]")
+# "The two vendors" points back at something; it reports no count.
+_REFERRING = re.compile(r"(?:\b(?:[Tt]he|[Tt]hese|[Tt]hose|[Aa]ll|[Oo]ther) |[這这那])\Z")
+_IDIOM = re.compile(r"[陸參拾伍]|[千萬万]+[一]?|一一")
+_NAMING = re.compile(r"(?:[A-Z][A-Za-z.]*[ -]?|[A-Za-z]|第 ?|[#§] ?|version )\Z")
+_PLAIN = CharacterMap(
+    lambda c: chr(ord(c) - 0xFEE0) if "！" <= c <= "～" and c != "，" else "-" if c in "−–" else c
+)
+
+Value = Fraction | int | str
+
+
+def _prepare(text: str) -> str:
+    return re.sub(r"(?<=\d)，(?=\d{3}(?!\d))", ",", one_line(text).translate(_PLAIN))
+
+
+def _lower(text: str) -> str:
+    return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+
+
+def _value(figure: re.Match[str]) -> Value:
+    body = figure["digits"] or figure["english"] or figure["han"] or "0"
+    if body.count(".") > 1 or len(body) > 60:
+        return body  # a version or an identifier
+    whole, _, decimals = body.replace("点", "點").partition("點")
+    total: Fraction | int = 0
+    group: Fraction | int = 0
+    current: Fraction | int = 0
+    for part in _PART.findall(whole):
+        if part in _SCALES and _SCALES[part] >= (1000 if part.isascii() else 10**4):
+            total, group, current = total + ((group + current) or 1) * _SCALES[part], 0, 0
+        elif part in _SCALES:
+            group, current = group + (current or 1) * _SCALES[part], 0
+        elif part[0].isdigit() and part not in _VALUES:
+            plain = re.sub("[, ]", "", part)
+            current = Fraction(plain) if "." in plain else int(plain)
+        elif part in _VALUES:
+            # Han digits in a row are places, as in 二〇二四; English words add up, as in twenty four.
+            current = (current if part.isascii() or current in (20, 30) else current * 10) + _VALUES[part]
+    value = total + group + current
+    for place, digit in enumerate(decimals, 1):
+        value = value * _SCALES[digit] if digit in _SCALES else value + Fraction(_VALUES[digit], 10**place)
+    if vulgar := figure["vulgar"] or figure["lone"]:
+        value += Fraction(numeric(vulgar)).limit_denominator(10)
+    return -value if figure["sign"] else value
+
+
+def held_by(texts: Iterable[str]) -> set[Value]:
+    """Every figure that these texts could be read as holding."""
+    text = _lower(_prepare(" ; ".join(texts)))
+    values: set[Value] = set()
+    for figure in _FIGURE.finditer(text):
+        values.add(value := _value(figure))
+        if isinstance(value, str):
+            continue
+        # "Fell 5%" is a fair reading of "-5%"; and a space may part two numbers as well as group one.
+        values.add(max(value, -value))
+        values.update(int(part) for part in figure[0].split() if part.isdecimal())
+        if text.startswith("年半", figure.end()) or text.startswith(" and a half", figure.end()):
+            values.add(value + Fraction(1, 2))
+    return values | {_IMPLIED[word] for word in re.findall("[a-z]+|半", text) if word in _IMPLIED}
+
+
+def _claimed(text: str) -> Iterator[tuple[str, Value, bool]]:
+    """Each figure that a statement asserts, and whether it is a name or a year rather than a quantity."""
+    plain = _prepare(text)
+    for figure in _FIGURE.finditer(_lower(plain)):
+        value, before = _value(figure), plain[max(figure.start() - 24, 0) : figure.start()]
+        has_unit = _UNIT.match(plain, figure.end()) is not None
+        is_reference = _REFERRING.search(before) is not None
+        if (
+            (figure["english"] or figure["han"])
+            and not has_unit
+            and (is_reference or (value == 1 and figure["english"]))
+        ):
+            continue
+        if figure["han"] and not before.endswith(("第", "分之")):
+            is_counted = value != 1 and _COUNTED.match(plain, figure.end())
+            if _IDIOM.fullmatch(figure["han"]) or before.endswith(("每", "同", "統", "唯")):
+                continue
+            if not (has_unit or is_counted):
+                continue
+        is_year = re.fullmatch(r"(?:19|20)\d\d", figure[0]) is not None
+        is_name = not has_unit and not figure["english"] and _NAMING.search(before) is not None
+        yield plain[figure.start() : figure.end()], value, is_year or is_name
+
+
+def unquoted(statement: str, quotes: Iterable[str], surroundings: Iterable[str]) -> list[str]:
+    """A quantity must be in the quotes. A name or year (`Article 38`) may come from the surroundings."""
+    claimed = list(_claimed(statement))
+    held = held_by(quotes) if claimed else set()
+    absent = [(shown, value, is_name) for shown, value, is_name in claimed if value not in held]
+    around = held_by(surroundings) if any(is_name for _, _, is_name in absent) else set()
+    return list(dict.fromkeys(shown for shown, value, is_name in absent if not (is_name and value in around)))

@@ -1,0 +1,113 @@
+"""What hosts and plugins hand to the kernel, and what a store must do."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
+from typing import Literal, Protocol
+
+from attrs import field, frozen
+
+from knowledge_work.kernel.log import Entry
+from knowledge_work.kernel.records import Mark, Origin
+from knowledge_work.kernel.refusal import Json
+
+
+@frozen
+class Receipt:
+    """Something that a host saw happen: a tool's result, a person's message, or its own read."""
+
+    origin: Origin
+    id: str
+    text: str
+    observed_at: str
+    tool: str = ""
+    arguments: Json = field(factory=dict)
+    is_error: bool = False
+
+
+@frozen
+class Download:
+    """Bytes that a host read. `name` is the path or URL; the other two are empty when nobody said."""
+
+    name: str
+    data: bytes
+    media_type: str = ""
+    encoding: str = ""
+
+
+@frozen
+class Document:
+    """The text of a file or a tool result without its wrapping, and what the wrapping said.
+
+    `marks` give pages or line numbers. `address` is the path or URL, when the wrapping names it.
+    """
+
+    text: str
+    marks: tuple[Mark, ...] = ()
+    address: str = ""
+    encoding: str = ""
+    truncated: bool = False
+    exit_code: int = 0
+    http_status: int = 0
+
+
+@frozen
+class Card:
+    """A case's row in listings. The store keeps `summary` as it is and orders by `updated_at`."""
+
+    id: str
+    workspace: str
+    revision: int
+    head: str
+    updated_at: str
+    summary: str
+    imported: bool = False
+
+
+@frozen
+class Binding:
+    """A session's current case, and the turn in which the session last took it up."""
+
+    case_id: str
+    turn: int = 0
+
+
+class Transaction(Protocol):
+    """One consistent view of a store. All its writes land together or not at all."""
+
+    def card(self, case_id: str) -> Card | None: ...
+
+    def cards(self, workspace: str | None, offset: int, limit: int) -> Sequence[Card]:
+        """The cases of one workspace, or of all, last changed first."""
+
+    def entries(self, case_id: str, after: int, through: int) -> Iterable[Entry]:
+        """The events with `after < revision <= through`, oldest first."""
+
+    def text(self, digest: str) -> bytes | None: ...
+
+    def append(self, card: Card, entries: Sequence[Entry], texts: Mapping[str, bytes]) -> None:
+        """Add events and the texts that they name (by digest), and set the case's card."""
+
+    def binding(self, workspace: str, session_id: str) -> Binding | None: ...
+
+    def bind(self, workspace: str, session_id: str, binding: Binding) -> None: ...
+
+
+class Store(Protocol):
+    """Durable storage, shared by threads and by processes. Its failures are raised as `Refused`."""
+
+    def transaction(self, mode: Literal["read", "write"]) -> AbstractContextManager[Transaction]:
+        """Commit on a clean exit, else roll back. Writers exclude each other, and never block readers."""
+
+    def purge(self, case_id: str) -> None:
+        """Erase a case, its bindings, and the texts that no other case holds."""
+
+    def backup(self, destination: str) -> None: ...
+
+    def check(self) -> Sequence[str]:
+        """Faults in the storage itself. The engine checks the hashes."""
+
+    def close(self) -> None: ...
+
+
+# Gives the text with this digest, or refuses as `damaged` if what is stored no longer has that digest.
+Texts = Callable[[str], str]

@@ -1,0 +1,119 @@
+"""Where a case stands, and the best thing to do next."""
+
+from datetime import datetime
+from heapq import nsmallest
+
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.ports import Card
+from knowledge_work.kernel.records import Step
+from knowledge_work.kernel.refusal import Json
+from knowledge_work.kernel.sizes import cut
+from knowledge_work.kernel.text import clip, to_json
+
+
+def next_steps(case: Case) -> list[Step]:
+    steps = case.steps
+    return [
+        step
+        for step in steps.values()
+        if step.status in ("pending", "running")
+        and all(steps[key].status == "done" for key in step.depends_on)
+    ]
+
+
+def stage(case: Case, ready: list[Step]) -> str:
+    if case.status != "active":
+        return case.status
+    if not case.steps:
+        return "plan"
+    if case.review and case.review.ready:
+        return "deliver"
+    if all(step.status == "done" for step in case.steps.values()):
+        return "review"
+    return ready[0].kind if ready else "blocked"
+
+
+_ACTIONS = {
+    "plan": "Set the steps with knowledge_plan.",
+    "research": "Step {step}: read, knowledge_capture, knowledge_claim; then knowledge_step done with sourceIds.",
+    "analysis": "Step {step}: record claims{compare}; then knowledge_step done.",
+    "writing": "Step {step}: do it, then knowledge_step done.",
+    "verification": "Step {step}: check each claim against its quotes; then knowledge_step done.",
+    "review": "Call knowledge_review.",
+    "deliver": "Call knowledge_deliver with a summary.",
+    "blocked": "Unblock a step, or review and deliver as partial with limitations.",
+    "completed": "Done. Give the user the conclusion and the report.",
+    "cancelled": "None: the case is closed.",
+}
+
+
+def next_action(case: Case, ready: list[Step]) -> str:
+    if case.status == "blocked":
+        return "Paused. Tell the user why; knowledge_task resume continues it."
+    now = stage(case, ready)
+    if now == "review" and case.review:
+        return "Fix the review's errors and review again, or deliver as partial with limitations."
+    needs_comparison = case.brief.mode == "decision" and not case.comparison
+    if now == "review" and needs_comparison:
+        return "Call knowledge_compare."
+    compare = " and knowledge_compare" if needs_comparison else ""
+    return _ACTIONS[now].format(step=ready[0].id if ready else "", compare=compare)
+
+
+def epoch_milliseconds(moment: str) -> int:
+    return round(datetime.fromisoformat(moment).timestamp() * 1000)
+
+
+def short_summary(case: Case) -> Json:
+    """What every write returns."""
+    ready = next_steps(case)
+    done = sum(step.status == "done" for step in case.steps.values())
+    return {
+        "id": case.id,
+        "status": case.status,
+        "stage": stage(case, ready),
+        "revision": case.revision,
+        "contentRevision": case.content_revision,
+        "progress": {"completed": done, "total": len(case.steps)},
+        "sources": len(case.sources),
+        "claims": len(case.claims),
+        "nextAction": next_action(case, ready),
+    }
+
+
+def listing(case: Case) -> Json:
+    """A case's line in a list."""
+    brief = case.brief
+    row = short_summary(case) | {"title": clip(brief.title, 200), "mode": brief.mode}
+    del row["nextAction"]
+    return row | {"reason": clip(case.reason, 200), "updatedAt": epoch_milliseconds(case.updated_at)}
+
+
+def card_of(case: Case, *, imported: bool = False) -> Card:
+    return Card(
+        case.id, case.workspace, case.revision, case.head, case.updated_at, to_json(listing(case)), imported
+    )
+
+
+def summary(case: Case) -> Json:
+    """The brief and the open work, for a model that takes the case up."""
+    share = max(600 // len(case.requirements), 60)
+    requirements = [{"id": item.id, "text": clip(item.text, share)} for item in case.requirements]
+    ready = [{"id": step.id, "title": clip(step.title, 80), "kind": step.kind} for step in next_steps(case)]
+    blocked = [step for step in case.steps.values() if step.status == "blocked"]
+    unknown = [
+        {"id": key, "statement": clip(case.claims[key].statement, 80)}
+        for key in nsmallest(3, case.unknown_ids)
+    ]
+    return (
+        short_summary(case)
+        | listing(case)
+        | {"objective": clip(case.brief.objective, 240), "workspace": clip(case.workspace, 200)}
+        | cut("requirements", requirements, 800, "task")
+        | cut("nextSteps", ready, 260, "task")
+        | cut(
+            "blockedSteps", [{"id": step.id, "reason": clip(step.note, 80)} for step in blocked], 230, "task"
+        )
+        | cut("unknownClaims", unknown, 230, "task")
+        | ({"unknownClaimsTotal": len(case.unknown_ids)} if len(case.unknown_ids) > 2 else {})
+    )

@@ -1,0 +1,1 @@
+"""Quote checking: what counts as the same words, and where they stand in a source."""

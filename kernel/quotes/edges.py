@@ -1,0 +1,71 @@
+"""Where a quote may start and end: never inside a word or a number."""
+
+import re
+
+from knowledge_work.kernel.quotes.typography import NUMERALS, SOFT_HYPHEN, fold, is_mark
+from knowledge_work.kernel.text import CharacterMap, is_unspaced
+
+
+def _shape(character: str) -> str:
+    """Reduce a character to its part in a word: `a` letter, `9` digit, `十` numeral, `字` other Han."""
+    if character in "，s點点負负分之" + SOFT_HYPHEN:
+        return character
+    if character == "*":  # emphasis does not end a word: `un**safe**`
+        return ""
+    if character in NUMERALS:
+        return "十"
+    plain = "".join(part for part in fold(character) if not is_mark(part))
+    if not plain[:1].isalnum():
+        return "$" if plain in ("€", "£", "¥") else plain
+    if is_unspaced(plain[0]):
+        return "字"
+    return "a" if plain[0].isalpha() else "9"
+
+
+_SHAPE = CharacterMap(_shape)
+_WORD = "[as9]"
+_WRAP = " ?\n ?"
+# Each pattern is one unbreakable unit; a cut strictly inside a match is refused.
+_UNITS = [
+    f"{_WORD}_*{_WORD}",
+    f"{_WORD}-{_WORD}",  # non-toxic, COVID-19
+    f"{_WORD}[-\xad]{_WRAP}{_WORD}",
+    f"[as]'(?!s(?!{_WORD}))[as]",  # can't, but a possessive may be left off
+    r"9[.,:/'^⁄·–]9",
+    r"9\^[-–]9",
+    f"9–{_WRAP}9",
+    "9，999(?!9)",
+    f"(?<![9.,])9{{1,3}} 999(?!{_WORD})",  # digits grouped by spaces
+    r"(?<![as9.字)])\.9",
+    r"[-–+±]\$?\.?9",
+    "(?<![as字—])—9",
+    "[9十]十|十9",
+    f"十{_WRAP}十(?!、)",
+    "十[點点]十|[負负][十9]|十分之[十9]",
+]
+_UNIT = re.compile(f"(?=({'|'.join(_UNITS)}))")
+_VISIBLE = 7  # the longest unit
+
+
+def cuts_word(text: str, position: int) -> bool:
+    """Whether `position` lies inside a word or a number."""
+    if not 0 < position < len(text):
+        return False
+    if is_mark(text[position]) and fold(text[position]):
+        return True
+    left, right = _shapes(text, position, -1), _shapes(text, position, 1)
+    cut = len(left)
+    return any(unit.start() < cut < unit.end(1) for unit in _UNIT.finditer(left + right))
+
+
+def _shapes(text: str, position: int, direction: int) -> str:
+    """The shapes on one side, reaching past any run of spaces or invisible characters."""
+    reach = 12
+    while True:
+        start, end = sorted((position, max(position + direction * reach, 0)))
+        shapes = text[start:end].translate(_SHAPE)
+        if "  " in shapes or SOFT_HYPHEN in shapes:
+            shapes = re.sub("\xad(?! *\n)|(?<= ) +", "", shapes)
+        if len(shapes) > _VISIBLE or end - start < reach or end >= len(text):
+            return shapes[-_VISIBLE - 1 :] if direction < 0 else shapes[: _VISIBLE + 1]
+        reach *= 4

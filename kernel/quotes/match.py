@@ -1,0 +1,103 @@
+"""The matcher. Candidates come from the skeleton; `same_words` and `cuts_word` alone decide."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from itertools import groupby
+
+from attrs import frozen
+
+from knowledge_work.kernel.quotes.edges import cuts_word
+from knowledge_work.kernel.quotes.skeleton import skeleton_of
+from knowledge_work.kernel.quotes.typography import DASHES, FOLD, SKELETON, same_words
+from knowledge_work.kernel.text import FIELD_BREAK
+
+_MARGIN = 32
+
+
+@frozen
+class Match:
+    """A span of a text, in code points. `exact` is the text's own wording."""
+
+    start: int
+    end: int
+    exact: str
+
+
+def find_quote(text: str, quote: str) -> Match | None:
+    """Find a span of `text` that differs from `quote` in typography alone and cuts no word or number."""
+    return next(matches(text, quote), None)
+
+
+def matches(text: str, quote: str) -> Iterator[Match]:
+    """Every acceptable span; a verbatim one, which needs no index, may come first and again later."""
+    quote = quote.strip()
+    if FIELD_BREAK in quote or not is_quotable(quote):
+        return
+    start = text.find(quote)
+    if start >= 0 and _has_clean_edges(text, start, start + len(quote)):
+        yield Match(start, start + len(quote), quote)
+    for spelling in _first_letter_cases(quote):
+        yield from _typographic_matches(text, spelling)
+
+
+def is_quotable(quote: str) -> bool:
+    return any(character.isalnum() or unicodedata.category(character) == "So" for character in quote)
+
+
+def _has_clean_edges(text: str, start: int, end: int) -> bool:
+    return not cuts_word(text, start) and not cuts_word(text, end)
+
+
+def _first_letter_cases(quote: str) -> list[str]:
+    # Only a letter that opens the quote: in `5 mW` the case of `m` is a factor of a billion.
+    at = next((position for position, character in enumerate(quote) if character.isalnum()), 0)
+    letter = FOLD[ord(quote[at])]
+    return list(dict.fromkeys([quote, quote[:at] + letter[:1].swapcase() + letter[1:] + quote[at + 1 :]]))
+
+
+def _typographic_matches(text: str, quote: str) -> Iterator[Match]:
+    skeleton, needle = skeleton_of(text), quote.translate(SKELETON)
+    plain = quote.translate(FOLD)
+    leading, trailing = _dash_count(plain), _dash_count(plain[::-1])
+    # Repetitive text offers the same wrong candidate many times; each is judged once.
+    refused: set[str] = set()
+    position = skeleton.text.find(needle) if needle else -1
+    while position >= 0:
+        start, end = skeleton.span(position, position + len(needle))
+        start, end = _over_dashes(text, start, -1, leading), _over_dashes(text, end, 1, trailing)
+        surroundings = f"{text[max(start - _MARGIN, 0) : start]}\0{text[start : end + _MARGIN]}"
+        if surroundings not in refused:
+            if _has_clean_edges(text, start, end) and same_words(text[start:end], quote):
+                yield Match(start, end, text[start:end])
+            elif len(refused) < 1000:
+                refused.add(surroundings)
+        position = skeleton.text.find(needle, position + _rest_of_word(text, start))
+
+
+_LETTERS = re.compile("[A-Za-z0-9]*")
+
+
+def _rest_of_word(text: str, start: int) -> int:
+    """How far to skip: no later candidate inside the same plain word can be accepted."""
+    word = _LETTERS.match(text, start)
+    return max(word.end() - start, 1) if word else 1
+
+
+def _dash_count(plain: str) -> int:
+    """How many dashes open the text. The skeleton has none, so a span must be widened to hold them."""
+    opening = plain[: len(plain) - len(plain.lstrip(DASHES + " \n"))]
+    return sum(is_dash for is_dash, _ in groupby(opening, DASHES.__contains__))
+
+
+def _over_dashes(text: str, edge: int, direction: int, count: int) -> int:
+    def neighbour() -> str:
+        at = edge + min(direction, 0)
+        return FOLD[ord(text[at])] if 0 <= at < len(text) else "."
+
+    for _ in range(count):
+        while not neighbour().strip():
+            edge += direction
+        while neighbour().startswith(tuple(DASHES)):
+            edge += direction
+    return edge

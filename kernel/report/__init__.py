@@ -1,0 +1,1 @@
+"""One report model, built from a case and rendered by every format."""

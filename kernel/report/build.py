@@ -1,0 +1,230 @@
+"""From a case to the report model."""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator
+
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.checks.review import CITATION
+from knowledge_work.kernel.records import Claim, Delivery, Evidence, Finding, Locale
+from knowledge_work.kernel.report import model, provenance
+from knowledge_work.kernel.report.changes import changes
+from knowledge_work.kernel.report.model import Note, Statement
+from knowledge_work.kernel.report.wording import wording
+from knowledge_work.kernel.text import one_line
+
+# The report shows these in a place of their own, or through the claim that they follow from.
+_SHOWN_ELSEWHERE = ("unknown_claim", "stale_requirement", "stale_cell")
+
+
+def build_report(case: Case, delivery: Delivery, locale: Locale | None = None) -> model.Report:
+    """`case` is the state just before the delivery."""
+    return _Builder(case, delivery, locale or case.brief.locale).report()
+
+
+class _Builder:
+    def __init__(self, case: Case, delivery: Delivery, locale: Locale) -> None:
+        self.case, self.delivery, self.locale, self.words = case, delivery, locale, wording(locale)
+        self.findings: dict[str, list[Finding]] = defaultdict(list)
+        for finding in delivery.findings:
+            self.findings[finding.subject].append(finding)
+        self.groups = self._groups()
+        self.claims = list({claim.id: claim for claims in self.groups.values() for claim in claims}.values())
+        self.labels = {claim.id: f"F{number}" for number, claim in enumerate(self.claims, 1)}
+        self.source_labels = provenance.source_labels(case)
+        self.quotes: dict[tuple[object, ...], model.Quote] = {}
+        self.statements = {claim.id: self._statement(claim) for claim in self.claims}
+
+    def report(self) -> model.Report:
+        case, delivery, words = self.case, self.delivery, self.words
+        disagreements, limits = tuple(self._disagreements()), tuple(self._limits())
+        state = "partial" if delivery.partial else "complete"
+        cited = {quote.source for quote in self.quotes.values()}
+        detail = words(f"status.{state}.detail", quotes=len(self.quotes), sources=len(cited))
+        return model.Report(
+            case_id=case.id,
+            revision=delivery.revision,
+            head=case.head,
+            date=delivery.created_at[:10],
+            locale=self.locale,
+            title=case.brief.title,
+            partial=delivery.partial,
+            status=words(f"status.{state}"),
+            status_detail=detail + (words("status.limits", count=len(limits)) if limits else ""),
+            conclusion=tuple(tuple(self._phrases(line)) for line in _paragraphs(delivery.summary)),
+            objective=case.brief.objective,
+            scope=case.brief.scope,
+            changes=tuple(self._changes()),
+            sections=tuple(self._sections()),
+            comparison=self._matrix(),
+            disagreements=disagreements,
+            limits=limits,
+            quotes=tuple(self.quotes.values()),
+            sources=tuple(
+                provenance.source_entry(case, source, self.source_labels, words)
+                for source in case.sources.values()
+            ),
+            steps=tuple(
+                model.StepEntry(step.title, step.status == "done", words(f"step.{step.status}"), step.note)
+                for step in case.steps.values()
+            ),
+            review_note=case.review.note if case.review else "",
+        )
+
+    def _groups(self) -> dict[str, list[Claim]]:
+        groups: dict[str, list[Claim]] = {item.id: [] for item in self.case.requirements} | {"": []}
+        for claim in self.case.live_claims:
+            for key in [key for key in claim.requirement_ids if key in groups] or [""]:
+                groups[key].append(claim)
+        return groups
+
+    def _sections(self) -> Iterator[model.Section]:
+        headings = {item.id: item.text for item in self.case.requirements}
+        for key, claims in self.groups.items():
+            if key or claims:
+                statements = tuple(self.statements[claim.id] for claim in claims)
+                is_open = key and all(claim.kind == "unknown" for claim in claims)
+                note = self.words("unanswered") if is_open else ""
+                yield model.Section(key, headings.get(key) or self.words("heading.other"), statements, note)
+
+    def _statement(self, claim: Claim) -> Statement:
+        citations = [
+            model.Citation(self._quote(claim, at, item), item.relation)
+            for at, item in enumerate(claim.evidence)
+        ]
+        codes = dict.fromkeys(
+            item.code for item in self.findings.get(claim.id, ()) if item.code not in _SHOWN_ELSEWHERE
+        )
+        flags = [self.words.get(f"flag.{code}") or self.words("flag.other") for code in codes]
+        return Statement(
+            id=claim.id,
+            label=self.labels[claim.id],
+            kind=claim.kind,
+            kind_label=self.words(f"kind.{claim.kind}"),
+            text=claim.statement,
+            citations=tuple(dict.fromkeys(citations)),
+            premises=tuple(self.labels[key] for key in claim.premise_ids if key in self.labels),
+            reasoning=claim.reasoning,
+            flags=tuple(dict.fromkeys(flags)),
+        )
+
+    def _quote(self, claim: Claim, index: int, evidence: Evidence) -> int:
+        key = (evidence.source_id, evidence.view, evidence.start, evidence.quote)
+        if key not in self.quotes:
+            source, words = self.case.sources[evidence.source_id], self.words
+            notes = [
+                evidence.location and words("label.location", value=evidence.location),
+                source.superseded_by and words("quote.old"),
+                source.voice and words(f"source.{source.voice}"),
+                evidence.authored and words("quote.authored"),
+                evidence.start < 0 and words("flag.legacy_quote"),
+                evidence.view_digest and words("quote.view", name=evidence.view.partition(":")[2]),
+            ]
+            self.quotes[key] = model.Quote(
+                len(self.quotes) + 1,
+                *_unwrapped(evidence),
+                source=self.source_labels[source.id],
+                source_id=source.id,
+                place=provenance.place(source, evidence, words),
+                notes=tuple(note for note in notes if isinstance(note, str) and note),
+                claim_id=claim.id,
+                index=index,
+            )
+        return self.quotes[key].number
+
+    def _phrases(self, paragraph: str) -> Iterator[model.Phrase]:
+        parts = [*CITATION.split(paragraph), ""]
+        for text, cited in zip(parts[::2], parts[1::2], strict=True):
+            labels = tuple(
+                self.labels[key] for key in cited.replace(" ", "").split(",") if key in self.labels
+            )
+            if text or labels:
+                yield model.Phrase(text, labels)
+
+    def _changes(self) -> Iterator[Note]:
+        notes = list(changes(self.case, self.labels, self.source_labels, self.words))
+        if self.case.deliveries:
+            last = self.case.deliveries[-1]
+            key = "change.since" if notes else "change.none"
+            yield Note(self.words(key, revision=last.revision, date=last.created_at[:10]))
+        yield from notes
+
+    def _matrix(self) -> model.Matrix | None:
+        if not (comparison := self.case.comparison):
+            return None
+        cells = {
+            (cell.option, cell.criterion): tuple(
+                self.statements[key] for key in cell.claim_ids if key in self.statements
+            )
+            for cell in comparison.assessments
+        }
+        rows = (
+            model.Row(criterion, tuple(cells.get((option, criterion), ()) for option in comparison.options))
+            for criterion in comparison.criteria
+        )
+        return model.Matrix(comparison.options, tuple(rows))
+
+    def _disagreements(self) -> Iterator[Note]:
+        words = self.words
+        for claim in (*self.claims, *(claim for claim in self.case.claims.values() if claim.withdrawn)):
+            against = [(at, item) for at, item in enumerate(claim.evidence) if item.relation == "contradicts"]
+            numbers = tuple(self._quote(claim, at, item) for at, item in against)
+            dropped = tuple(
+                self._quote(claim, len(claim.evidence) + at, item) for at, item in enumerate(claim.dropped)
+            )
+            if claim.withdrawn:
+                if numbers or dropped:
+                    yield Note(
+                        words("conflict.withdrawn", statement=claim.statement), quotes=numbers + dropped
+                    )
+                continue
+            if numbers:
+                text = words(
+                    "conflict.resolved" if claim.resolution else "conflict.open", why=claim.resolution
+                )
+                yield Note(text, self.labels[claim.id], numbers)
+            if dropped:
+                yield Note(words("conflict.dropped"), self.labels[claim.id], dropped)
+
+    def _limits(self) -> Iterator[Note]:
+        words = self.words
+        yield from (Note(text) for text in self.delivery.limitations)
+        for finding in sorted(self.delivery.findings, key=lambda finding: finding.severity):
+            if finding.code not in _SHOWN_ELSEWHERE:
+                yield self._note(finding)
+        for claim in self.claims:
+            if claim.kind == "unknown":
+                yield Note(words("limit.unknown", statement=claim.statement), self.labels[claim.id])
+        for item in self.case.brief.requirements:
+            if item.dropped:
+                yield Note(words("limit.dropped", text=item.text))
+
+    def _note(self, finding: Finding) -> Note:
+        about, detail = self.labels.get(finding.subject, ""), finding.detail
+        # Steps, requirements and sources have ids of their own, which a claim's id may equal.
+        if finding.code.startswith("source_") and finding.subject in self.case.sources:
+            source = self.case.sources[finding.subject]
+            about = self.source_labels[source.id]
+            detail = self.words("separator").join([source.title, *provenance.shortfalls(source, self.words)])
+        elif finding.code.startswith(("step_", "requirement_")) or finding.code == "empty_cell":
+            about = ""
+        key = f"finding.{'summary.' if finding.subject == 'summary' and not about else ''}{finding.code}"
+        template = self.words.get(key)
+        text = template.format(detail=detail) if template else finding.message
+        return Note(
+            text, about or self.source_labels.get(finding.subject, ""), blocks=finding.severity == "error"
+        )
+
+
+def _paragraphs(summary: str) -> list[str]:
+    return [
+        one_line(part).strip()
+        for part in re.split(r"\n\s*\n|\n(?=\s*(?:[-*•]|\d+[.)]) )", summary)
+        if part.strip()
+    ]
+
+
+def _unwrapped(evidence: Evidence) -> tuple[str, str, str]:
+    """The sentence on one line, still in its three parts."""
+    before, through = one_line(evidence.before + evidence.quote[:1])[:-1], one_line(evidence.quote)
+    return before, through, one_line(evidence.quote[-1:] + evidence.after)[1:]

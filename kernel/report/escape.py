@@ -1,0 +1,51 @@
+"""Users' text as Markdown that shows the text and does nothing else."""
+
+import re
+
+from knowledge_work.kernel.text import one_line
+
+# Renderers link these without any markup, unless they stand in a code span.
+_AUTOLINK = (
+    r"(?:(?:[A-Za-z][\w+.-]{0,20}:)?//|www\.)[\w.~:/?#@!$&+,;=%-]*[\w/=#]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+)
+_SPECIAL = re.compile(
+    rf"(?P<link>{_AUTOLINK})|\[(?P<citation>[A-Za-z]?\d+(?:[,，] ?[A-Za-z]?\d+)*)\]"
+    r"|[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=[#\s]*$)|(?<=:)/(?=/)|(?<=www)\.",
+    re.ASCII,
+)
+_BLOCK_OPENING = re.compile(r"\A(\s*\d{1,9}(?=[.)](?:\s|$))|\s*(?=[#=]|[-+](?:[-\s]|$)))")
+
+
+def _replace(found: re.Match[str]) -> str:
+    if found["link"]:
+        return f"`{found['link']}`"
+    if found["citation"]:
+        return f"［{found['citation']}］"  # an escaped bracket would still look like a citation
+    return {"<": "&lt;", ">": "&gt;", "&": "&amp;"}.get(found[0], f"\\{found[0]}")
+
+
+def inline(text: str) -> str:
+    return _SPECIAL.sub(_replace, one_line(text))
+
+
+def line_start(markdown: str) -> str:
+    """Keep escaped text that opens a line from becoming a heading, list or rule."""
+    return _BLOCK_OPENING.sub(r"\1\\", markdown.lstrip(), count=1)
+
+
+def literal(text: str) -> str:
+    """A path, URL or command: in a code span where that is safe."""
+    text = one_line(text).strip()
+    return inline(text) if re.search(r"[`<>|\[\]]", text) else f"`{text}`"
+
+
+def highlighted(before: str, quote: str, after: str) -> str:
+    """The quote in bold inside its sentence.
+
+    Bold cannot open or close between a letter and punctuation, so there the punctuation stays outside.
+    """
+    while len(quote) > 1 and before[-1:].strip() and not quote[0].isalnum():
+        before, quote = before + quote[0], quote[1:]
+    while len(quote) > 1 and not quote[-1].isalnum() and (after[:1].isalnum() or quote[-1].isspace()):
+        quote, after = quote[:-1], quote[-1] + after
+    return line_start(f"{inline(before)}**{inline(quote)}**{inline(after)}")

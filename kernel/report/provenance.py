@@ -1,0 +1,74 @@
+"""How each source arrived, in the reader's words."""
+
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.records import Evidence, Source
+from knowledge_work.kernel.report.model import SourceEntry
+from knowledge_work.kernel.report.wording import Wording
+from knowledge_work.kernel.text import clip
+
+
+def source_labels(case: Case) -> dict[str, str]:
+    """S1, S2… One text has one number, whatever the addresses it came from."""
+    numbers: dict[str, str] = {}
+    return {
+        source.id: numbers.setdefault(source.digest, f"S{len(numbers) + 1}")
+        for source in case.sources.values()
+    }
+
+
+def shortfalls(source: Source, words: Wording) -> list[str]:
+    """The ways in which a source was not fully read."""
+    facts = {
+        "error": source.is_error,
+        "exit": source.exit_code != 0,
+        "http": source.http_status >= 400,
+        "empty": source.empty,
+        "truncated": source.truncated,
+    }
+    return [
+        words(f"source.{key}", code=source.exit_code, status=source.http_status)
+        for key in facts
+        if facts[key]
+    ]
+
+
+def source_entry(case: Case, source: Source, labels: dict[str, str], words: Wording) -> SourceEntry:
+    notes = shortfalls(source, words)
+    if source.voice:
+        notes.append(words(f"source.{source.voice}"))
+    if source.encoding and not source.encoding.lower().startswith(("utf", "ascii")):
+        notes.append(words("source.encoding", name=source.encoding))
+    if source.superseded_by:
+        notes.append(words("source.replaced", label=labels[source.superseded_by]))
+    if case.sources_by_digest[source.digest][0] != source.id:
+        notes.append(words("source.same_text"))
+    is_observed = source.locator == source.address or source.locator.startswith("session:")
+    given = {
+        "locator": "" if is_observed else source.locator,
+        "scope": source.scope,
+        "published": source.published_at,
+    }
+    seen = (source.observed_at or source.captured_at)[:16].replace("T", " ")
+    arrival = words(f"origin.{source.origin}", tool=source.tool, time=seen)
+    if source.captured_at[:10] != seen[:10]:
+        arrival += words("separator") + words("source.captured", date=source.captured_at[:10])
+    return SourceEntry(
+        id=source.id,
+        label=labels[source.id],
+        title=source.title,
+        arrival=arrival,
+        call=clip(f"{source.address} {source.arguments if source.origin == 'tool' else ''}".strip(), 600),
+        notes=tuple(notes),
+        labels=tuple(words(f"label.{key}", value=value) for key, value in given.items() if value),
+        digest=source.digest,
+    )
+
+
+def place(source: Source, evidence: Evidence, words: Wording) -> str:
+    """The file and the page or line where a quote was found."""
+    parts = [
+        evidence.file or (source.address if evidence.line and source.address_kind == "file" else ""),
+        words("place.page", number=evidence.page) if evidence.page else "",
+        words("place.line", number=evidence.line) if evidence.line else "",
+    ]
+    return words("comma").join(filter(None, parts))

@@ -1,0 +1,103 @@
+"""Small operations on text that several rules share."""
+
+import hashlib
+import json
+import re
+from collections.abc import Callable
+from typing import Any
+
+from knowledge_work.kernel import limits
+from knowledge_work.kernel.refusal import Refused
+
+# Ends one field of a view (a JSON string, a search hit). No quote may cross it.
+FIELD_BREAK = "\x1e"
+
+HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+# Scripts that put no space between words: Han, kana, Bopomofo, Thai, Lao, Myanmar and Khmer.
+UNSPACED = HAN + "\u2f00-\u2fd5\u3040-\u30ff\u3100-\u312f\uff66-\uff9f\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+
+_UNSPACED = re.compile(f"[{UNSPACED}]")
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
+
+
+def is_unspaced(character: str) -> bool:
+    return _UNSPACED.match(character) is not None
+
+
+def digest(data: str | bytes) -> str:
+    return hashlib.sha256(data.encode() if isinstance(data, str) else data).hexdigest()
+
+
+def whole(text: str) -> str:
+    """Replace each half of a broken surrogate pair, which no store or terminal can hold."""
+    if text.isascii():
+        return text
+    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+
+
+def printable(text: str) -> str:
+    """Replace the characters that could steer a terminal or reorder what a reader sees."""
+    lines = text.replace("\r\n", "\n").replace("\f", "\n").replace(FIELD_BREAK, "\n")
+    return _UNPRINTABLE.sub("\ufffd", lines.replace("\r", "\n"))
+
+
+def one_line(text: str) -> str:
+    """Undo line wraps, adding no space inside Chinese or Japanese text."""
+    if text.isprintable():
+        return re.sub("  +", " ", text) if "  " in text else text
+
+    def join(gap: re.Match[str]) -> str:
+        sides = text[max(gap.start() - 1, 0) : gap.start()] + text[gap.end() : gap.end() + 1]
+        tight = len(sides) == 2 and all(
+            is_unspaced(side) or side in "，。、；：！？（）「」" for side in sides
+        )
+        return "" if tight and "\n" in gap[0] else " "
+
+    return printable(re.sub(r"\s+", join, text))
+
+
+def has_words(text: str) -> bool:
+    return any(character.isalnum() for character in text)
+
+
+def clip(text: str, size: int) -> str:
+    """Shorten text to about `size` bytes of JSON, marking the cut."""
+    head = text[:size]
+    while (used := len(_encode(head).encode("utf-8", "replace")) - 2) > size:
+        head = head[: min(len(head) - 1, len(head) * size // used)]
+    return text if len(head) == len(text) else head + "…"
+
+
+def to_json(value: Any) -> str:
+    return _encode(value)
+
+
+def parse_json(data: str | bytes, what: str) -> Any:
+    try:
+        value = json.loads(data)
+    except RecursionError:
+        limits.enforce(what, limits.JSON_DEPTH + 1, limits.JSON_DEPTH, "levels of JSON", "Flatten it.")
+    except ValueError as error:
+        raise Refused("invalid_argument", f"{what} is not valid JSON: {error}. Correct it.") from None
+    check_depth(value, what)
+    return value
+
+
+def check_depth(value: Any, what: str) -> None:
+    level, depth = [value], 0
+    while level := [item for item in level if isinstance(item, dict | list)]:
+        depth += 1
+        limits.enforce(what, depth, limits.JSON_DEPTH, "levels of JSON", "Flatten it.")
+        level = [child for item in level for child in (item.values() if isinstance(item, dict) else item)]
+
+
+class CharacterMap(dict[int, str]):
+    """A table for `str.translate` that works out each character's replacement once."""
+
+    def __init__(self, replace: Callable[[str], str]) -> None:
+        self._replace = replace
+
+    def __missing__(self, code: int) -> str:
+        self[code] = replacement = self._replace(chr(code))
+        return replacement

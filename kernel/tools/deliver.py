@@ -1,0 +1,96 @@
+"""knowledge_review and knowledge_deliver."""
+
+import attrs
+
+from knowledge_work.kernel.arguments import required_text
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.checks.review import CITATION, review
+from knowledge_work.kernel.commands import Deliver, ReviewRequest
+from knowledge_work.kernel.given import Given, Outcome, record
+from knowledge_work.kernel.lifecycle import status_after
+from knowledge_work.kernel.records import Delivery, Finding, Review
+from knowledge_work.kernel.refusal import Refused, invalid
+from knowledge_work.kernel.report.wording import wording
+from knowledge_work.kernel.shapes import delivery_json, finding_json, present, review_json
+from knowledge_work.kernel.sizes import cut
+from knowledge_work.kernel.text import digest
+
+
+def review_case(case: Case, command: ReviewRequest, given: Given) -> Outcome:
+    note = required_text("note", command.note, "Say what you checked.")
+    made = Review(note, case.content_revision, given.now, given.actor, review(case, given))
+    if case.review and (case.review.note, case.review.findings) == (note, made.findings):
+        outcome, made = Outcome(case), case.review
+    elif case.status == "cancelled":
+        outcome = Outcome(case)  # it may be looked at, but nothing more is written
+    else:
+        outcome = record(case, given, "review", review=made)
+    # Errors must be fixed one by one, so more of them are worth their tokens.
+    return outcome.answering(review=review_json(made, 900 if made.ready else 4500))
+
+
+def deliver(case: Case, command: Deliver, given: Given) -> Outcome:
+    action = "deliver-partial" if command.partial else "deliver"
+    status = status_after(case, action)
+    limitations = tuple(
+        required_text(f"limitations[{at}]", text, "Say what is missing.")
+        for at, text in enumerate(command.limitations)
+    )
+    if command.partial and not limitations:
+        raise invalid("limitations", "is required for a partial delivery. Say what is unfinished and why.")
+    summary = checked_summary(case, command.summary.strip())
+    if not case.review:
+        raise Refused(
+            "not_ready", "The case has no review since its last change. Call knowledge_review first."
+        )
+    findings = review(case, given, summary)
+    if not command.partial:
+        _refuse_errors(findings)
+    delivery = Delivery(
+        case.revision + 1,
+        case.content_revision,
+        given.now,
+        "",
+        command.partial,
+        summary,
+        limitations,
+        findings,
+    )
+    last = case.deliveries[-1] if case.deliveries else None
+    if last and case.status == status and _substance(last) == _substance(delivery):
+        outcome, delivery = Outcome(case), last
+    else:
+        from knowledge_work.kernel.report.build import build_report  # only a delivery pays for these imports
+        from knowledge_work.kernel.report.markdown import render
+
+        markdown = render(build_report(case, delivery))
+        delivery = attrs.evolve(delivery, digest=digest(markdown))
+        reason = wording(case.brief.locale)("separator").join(limitations) if command.partial else ""
+        texts = {delivery.digest: markdown}
+        outcome = record(case, given, action, texts, status=status, reason=reason, delivery=delivery)
+    reviewed = set(case.review.findings)
+    fresh = [finding_json(finding) for finding in findings if finding not in reviewed]
+    return outcome.answering(
+        report=delivery_json(outcome.case, delivery), **present(**cut("warnings", fresh, 900, "report"))
+    )
+
+
+def _substance(delivery: Delivery) -> Delivery:
+    return attrs.evolve(delivery, revision=0, created_at="", digest="")
+
+
+def checked_summary(case: Case, summary: str) -> str:
+    for citation in CITATION.findall(summary):
+        for claim_id in citation.replace(" ", "").split(","):
+            if case.claim(claim_id, "summary").withdrawn:
+                raise invalid("summary", f"cites {claim_id}, which was withdrawn. Remove that citation.")
+    return summary
+
+
+def _refuse_errors(findings: tuple[Finding, ...]) -> None:
+    errors = [finding_json(finding) for finding in findings if finding.severity == "error"]
+    if errors:
+        details = cut("errors", errors, 2500, "review")
+        listed = "".join(f"\n{error['subject']}: {error['message']}" for error in details["errors"])
+        message = f"The review has {len(errors)} error(s). Fix them, or deliver as partial with limitations."
+        raise Refused("not_ready", message + listed, details)

@@ -1,0 +1,117 @@
+"""knowledge_read. Nothing here changes a case."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from attrs import frozen
+
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.checks.review import review
+from knowledge_work.kernel.commands import Read
+from knowledge_work.kernel.given import Given
+from knowledge_work.kernel.impact import impact
+from knowledge_work.kernel.receipts import capturable, receipt_json
+from knowledge_work.kernel.records import Delivery, Event
+from knowledge_work.kernel.refusal import Json, Refused, choices, invalid, missing
+from knowledge_work.kernel.search import search
+from knowledge_work.kernel.shapes import (
+    case_frame,
+    case_items,
+    case_json,
+    delivery_json,
+    finding_json,
+    impact_json,
+    source_json,
+)
+from knowledge_work.kernel.sizes import PAGE, page, shrunk, size, text_page
+
+
+@frozen
+class Past:
+    """A case's history: its state at a revision, and its events after one."""
+
+    at: Callable[[int], Case]
+    events: Callable[[int], Iterable[Event]]
+
+
+def read(case: Case, command: Read, given: Given, past: Past) -> Json:
+    if command.revision is not None and command.kind not in ("task", "report"):
+        raise invalid("revision", 'applies only to kind "task" and "report". Leave it out.')
+    match command.kind:
+        case "task":
+            return _task(
+                case if command.revision is None else past.at(known_revision(case, command.revision)), command
+            )
+        case "source":
+            if command.source_id is None:
+                raise invalid("sourceId", f"is required. {choices('source', case.sources)}")
+            source = case.source(command.source_id)
+            frame: Json = {"source": source_json(source, 500)}
+            return text_page(given.texts(source.digest), command.offset, command.length, frame)
+        case "report":
+            delivery = delivery_at(case, command.revision)
+            frame = {"report": delivery_json(case, delivery), "outOfDate": case.is_out_of_date(delivery)}
+            return text_page(given.texts(delivery.digest), command.offset, command.length, frame)
+        case "history":
+            rows = (history_json(event) for event in past.events(command.offset))
+            return _listing("history", rows, command)
+        case "search":
+            live = [source for source in case.sources.values() if not source.superseded_by]
+            sources = live if command.source_id is None else [case.source(command.source_id)]
+            return _whole_listing(
+                "passages", search(sources, given.texts, command.query or ""), command, 3000
+            )
+        case "impact":
+            return _whole_listing("impact", impact_json(impact(case, given), 2000), command)
+        case _:
+            findings = sorted(review(case, given), key=lambda finding: finding.severity)
+            rows = (finding_json(finding) | {"severity": finding.severity} for finding in findings)
+            return _whole_listing("findings", list(rows), command)
+
+
+def read_receipts(command: Read, given: Given) -> Json:
+    return _whole_listing(
+        "receipts", [receipt_json(receipt) for receipt in capturable(given.receipts())], command
+    )
+
+
+def known_revision(case: Case, revision: int) -> int:
+    if not 1 <= revision <= case.revision:
+        raise Refused(
+            "not_found", f"revision: this case has revisions 1 to {case.revision}. Use one of those."
+        )
+    return revision
+
+
+def delivery_at(case: Case, revision: int | None) -> Delivery:
+    if not case.deliveries:
+        raise Refused("not_found", "This case has no report yet. Review it, then call knowledge_deliver.")
+    for delivery in reversed(case.deliveries):
+        if revision in (None, delivery.revision):
+            return delivery
+    raise missing(
+        "revision", "report", str(revision), (str(item.revision) for item in reversed(case.deliveries))
+    )
+
+
+def history_json(event: Event) -> Json:
+    subjects = [record.id for records in (event.sources, event.claims, event.steps) for record in records]
+    row = {"revision": event.revision, "action": event.action, "actor": event.actor, "at": event.at}
+    return row | ({"ids": subjects[:10]} if subjects else {})
+
+
+def _task(case: Case, command: Read) -> Json:
+    room = command.length or PAGE
+    frame = case_frame(case, room // 8)
+    if size(frame) > room // 2 and command.length is None:
+        frame = shrunk(frame, room // 2)
+    items, following = page(case_items(case, command.offset), command.offset, command.length, frame)
+    return {"task": case_json(frame, items), "nextOffset": following}
+
+
+def _listing(name: str, rows: Iterable[Json], command: Read, default_length: int | None = None) -> Json:
+    items, following = page(rows, command.offset, command.length or default_length)
+    return {name: items, "nextOffset": following}
+
+
+def _whole_listing(name: str, rows: Sequence[Json], command: Read, default_length: int | None = None) -> Json:
+    return _listing(name, rows[command.offset :], command, default_length) | {"total": len(rows)}
