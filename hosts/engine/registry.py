@@ -1,0 +1,117 @@
+"""Loads plugins and calls them. There is no global registry: each engine has its own."""
+
+from collections.abc import Callable, Iterable, Iterator
+from functools import partial
+from importlib import import_module
+from typing import Any
+
+import pluggy
+
+from knowledge_work.hosts.engine import hooks
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.ports import Document, Receipt, Texts
+from knowledge_work.kernel.quotes.views import View
+from knowledge_work.kernel.records import Event, Finding
+from knowledge_work.kernel.refusal import Refused
+from knowledge_work.kernel.text import whole
+from knowledge_work.plugins import trace
+
+GROUP = "knowledge_work"
+_BUILT_IN = [
+    *(f"plugins.{name}" for name in ("sqlite", "readers", "html_text", "tool_results", "links", "formats")),
+    *(f"hosts.{name}" for name in ("dsh", "http", "mcp")),
+]
+
+
+class Registry:
+    def __init__(self, plugins: Iterable[object] = (), hosts: Iterable[object] = ()) -> None:
+        self.manager = pluggy.PluginManager(GROUP)
+        self.manager.add_hookspecs(hooks)
+        self.hook = self.manager.hook
+        for name in _BUILT_IN:
+            self.manager.register(import_module(f"knowledge_work.{name}"))
+        for host in hosts:
+            self.add(host)
+        if tracing := trace.from_environment():
+            self.manager.register(tracing, trace.__name__)
+        self._load_installed()
+        for plugin in plugins:
+            self.add(plugin)
+
+    def add(self, plugin: object, name: str | None = None) -> None:
+        if self.manager.is_registered(plugin):
+            return
+        name = name or getattr(plugin, "__name__", type(plugin).__name__)
+        try:
+            self.manager.register(plugin, f"{name}-{id(plugin)}" if self.manager.has_plugin(name) else name)
+            self.manager.check_pending()
+        except pluggy.PluginValidationError as error:
+            raise Refused("plugin_error", f"Plugin {name} does not fit the hooks: {error}") from error
+
+    def _load_installed(self) -> None:
+        from importlib.metadata import entry_points
+
+        for entry_point in entry_points(group=GROUP):
+            try:
+                plugin = entry_point.load()
+            except Exception as error:
+                # Going on without it could let a report pass that its rule would have blocked.
+                message = f"Plugin {entry_point.name} failed to load ({error!r}). Repair or uninstall it."
+                raise Refused("plugin_error", message) from error
+            self.add(plugin, entry_point.name)
+
+    def unwrap(self, receipt: Receipt) -> Document:
+        document: Document | None = self.hook.kw_read_receipt(receipt=receipt)
+        return document or Document(receipt.text)
+
+    def views(self, text: str) -> Iterator[View]:
+        for name, offer in self._each("kw_views", text=text):
+            try:
+                yield from list(offer() or ())
+            except Exception:
+                _log_crash(name)
+
+    def findings(self, case: Case, summary: str, texts: Texts, now: str) -> Iterator[Finding]:
+        for name, rule in self._each("kw_review", case=case, summary=summary, texts=texts, now=now):
+            try:
+                yield from [_checked(finding) for finding in rule() or ()]
+            except Exception as error:
+                message = (
+                    f"The review rule of plugin {name} crashed ({error!r:.200}). Repair or remove the plugin."
+                )
+                yield Finding("rule_crashed", name, whole(message))
+
+    def announce(self, case_id: str, event: Event) -> None:
+        for name, listener in self._each("kw_event", case_id=case_id, event=event):
+            try:
+                listener()
+            except Exception:
+                _log_crash(name)
+
+    def named(self, hook: str) -> dict[str, Any]:
+        """Merge what plugins offer by name. The built-ins came first, and keep their names."""
+        return {name: value for offer in getattr(self.hook, hook)() for name, value in offer.items()}
+
+    def _each(self, hook: str, **arguments: Any) -> Iterator[tuple[str, Callable[[], Any]]]:
+        """Each plugin's call on its own, so that none can stop, wrap or outvote another."""
+        for implementation in getattr(self.hook, hook).get_hookimpls():
+            wanted = (arguments[name] for name in implementation.argnames)
+            yield implementation.plugin_name, partial(implementation.function, *wanted)
+
+
+def _checked(finding: object) -> Finding:
+    if not isinstance(finding, Finding) or finding.severity not in ("error", "warning"):
+        raise TypeError(f"a rule must give Finding objects, not {finding!r}")
+    return Finding(
+        whole(finding.code),
+        whole(finding.subject),
+        whole(finding.message),
+        finding.severity,
+        whole(finding.detail),
+    )
+
+
+def _log_crash(plugin: str) -> None:
+    import logging
+
+    logging.getLogger(GROUP).exception("Plugin %s crashed; the call itself is unharmed.", plugin)

@@ -1,0 +1,124 @@
+"""Cases over a store: replay, a cache of replayed cases, and one unit of work for each transaction."""
+
+import threading
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from datetime import UTC, datetime
+from typing import Any, Literal
+
+from knowledge_work.hosts.engine.registry import Registry
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.given import Given, Outcome
+from knowledge_work.kernel.log import damaged, replay, unseal
+from knowledge_work.kernel.ports import Card, Store, Transaction
+from knowledge_work.kernel.progress import card_of
+from knowledge_work.kernel.records import Event
+from knowledge_work.kernel.refusal import Refused
+from knowledge_work.kernel.text import digest
+
+_CACHED_CASES = 16
+_RECENT_TEXTS = 4
+
+
+def now() -> str:
+    return datetime.now(UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
+
+
+class Repository:
+    def __init__(self, store: Store, registry: Registry) -> None:
+        self.store, self.registry = store, registry
+        self._cases: dict[str, Case] = {}
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def unit(self, mode: Literal["read", "write"] = "read") -> Iterator["Unit"]:
+        with self.store.transaction(mode) as transaction:
+            unit = Unit(transaction, self._cases, self.registry)
+            yield unit
+        # Only what was committed is remembered or announced.
+        with self._lock:
+            for case in unit.cases.values():
+                self._cases.pop(case.id, None)
+                self._cases[case.id] = case
+                if len(self._cases) > _CACHED_CASES:
+                    del self._cases[next(iter(self._cases))]
+        for case_id, event in unit.events:
+            self.registry.announce(case_id, event)
+
+
+class Unit:
+    """One transaction's view of the cases."""
+
+    def __init__(self, transaction: Transaction, cache: Mapping[str, Case], registry: Registry) -> None:
+        self.transaction, self._cache, self.registry = transaction, cache, registry
+        self.cases: dict[str, Case] = {}
+        self.events: list[tuple[str, Event]] = []
+        self._imported: set[str] = set()
+        self._texts: dict[str, str] = {}
+
+    def card(self, case_id: str, workspace: str | None = None) -> Card:
+        """Another workspace's case looks the same as one that does not exist."""
+        card = self.transaction.card(case_id)
+        if card is None or workspace not in (None, card.workspace):
+            advice = 'List the cases (knowledge_task action "list", or kw list).'
+            raise Refused("not_found", f"There is no case {case_id[:120]!r} in this workspace. {advice}")
+        return card
+
+    def case(self, case_id: str, workspace: str | None = None) -> Case:
+        card = self.card(case_id, workspace)
+        known = self.cases.get(case_id) or self._cache.get(case_id)
+        if known is None or (known.head, known.workspace) != (card.head, card.workspace):
+            known = self._caught_up(known, card) or self.at(card, card.revision)
+            if known.head != card.head:
+                raise damaged(f"the log of {case_id} does not end at its last recorded event")
+        if card.imported:
+            self._imported.add(case_id)
+        self.cases[case_id] = known
+        return known
+
+    def _caught_up(self, known: Case | None, card: Card) -> Case | None:
+        if known is None or known.revision >= card.revision or known.workspace != card.workspace:
+            return None
+        try:
+            return replay(known, self.transaction.entries(card.id, known.revision, card.revision))
+        except Refused:
+            return None  # it was purged and begun again; a full replay tells that from damage
+
+    def at(self, card: Card | Case, revision: int) -> Case:
+        return replay(Case(workspace=card.workspace), self.transaction.entries(card.id, 0, revision))
+
+    def history(self, case: Case, after: int) -> Iterator[Event]:
+        after = min(after, case.revision)
+        head = next(iter(self.transaction.entries(case.id, after - 1, after))).hash if after else ""
+        entries = self.transaction.entries(case.id, after, case.revision)
+        return (event for event, _ in unseal(Case(revision=after, head=head), entries))
+
+    def text(self, text_digest: str) -> str:
+        """Checked against its digest on every transaction, so an edited store cannot pass for a source."""
+        if text_digest not in self._texts:
+            data = self.transaction.text(text_digest)
+            if data is None or digest(data) != text_digest:
+                raise damaged(f"the stored text {text_digest[:12]} does not match its hash")
+            if len(self._texts) >= _RECENT_TEXTS:
+                del self._texts[next(iter(self._texts))]
+            self._texts[text_digest] = data.decode()
+        return self._texts[text_digest]
+
+    def given(self, actor: str = "", **more: Any) -> Given:
+        moment, registry = now(), self.registry
+        return Given(
+            now=moment,
+            actor=actor,
+            texts=self.text,
+            unwrap=registry.unwrap,
+            views=registry.views,
+            rules=lambda case, summary: registry.findings(case, summary, self.text, moment),
+            **more,
+        )
+
+    def save(self, outcome: Outcome) -> None:
+        if outcome.event and outcome.entry:
+            case = self.cases[outcome.case.id] = outcome.case
+            texts = {key: text.encode() for key, text in outcome.texts.items()}
+            self.transaction.append(card_of(case, imported=case.id in self._imported), [outcome.entry], texts)
+            self.events.append((case.id, outcome.event))

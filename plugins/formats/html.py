@@ -1,0 +1,32 @@
+"""The report as one self-contained page, and the template environment that the workbench builds on."""
+
+from functools import cache
+from typing import TYPE_CHECKING
+
+from knowledge_work.kernel.report.model import Report
+from knowledge_work.kernel.report.wording import wording
+from knowledge_work.kernel.text import printable
+
+if TYPE_CHECKING:
+    from jinja2 import Environment
+
+
+@cache
+def environment(*packages: str) -> "Environment":
+    """Templates from these packages and from this one. Every value is escaped."""
+    from jinja2 import ChoiceLoader, Environment, PackageLoader, StrictUndefined
+
+    return Environment(
+        loader=ChoiceLoader([PackageLoader(package) for package in (*packages, __name__.rpartition(".")[0])]),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+    )
+
+
+def render(report: Report) -> str:
+    return (
+        environment().get_template("report.html").render(report=report, words=wording(report.locale)) + "\n"
+    )
