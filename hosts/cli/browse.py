@@ -1,0 +1,180 @@
+"""The commands that only show things."""
+
+import json
+
+import click
+
+from knowledge_work.hosts.cli.common import caller_for, opened, writing
+from knowledge_work.hosts.engine.engine import repository_of
+from knowledge_work.hosts.engine.invocation import Invocation, registry_of
+from knowledge_work.hosts.engine.reports import delivered
+from knowledge_work.hosts.engine.terminal import emit, emit_json, json_option, say
+from knowledge_work.kernel import shapes
+from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.checks.review import standing_findings
+from knowledge_work.kernel.refusal import Json
+from knowledge_work.kernel.staleness import staleness
+from knowledge_work.kernel.text import one_line
+from knowledge_work.kernel.tools.read import delivery_at, history_json, known_revision
+
+_STATUS = {"blocked": "paused"}
+_case_argument = click.argument("case_name", metavar="[CASE_ID]", required=False)
+_revision_option = click.option(
+    "--revision", type=click.IntRange(1, 2**53), metavar="N", help="A past revision."
+)
+
+
+@click.command("list")
+@click.option("--all", "everywhere", is_flag=True, help="The cases of every workspace.")
+@json_option
+@click.pass_obj
+def list_command(invocation: Invocation, everywhere: bool) -> None:
+    """List this workspace's cases, last changed first."""
+    with repository_of(invocation.engine).unit() as unit:
+        cards = unit.transaction.cards(None if everywhere else caller_for(invocation).workspace, 0, 2**62)
+    rows = [json.loads(card.summary) | {"workspace": card.workspace} for card in cards]
+    if invocation.as_json:
+        emit_json({"tasks": rows})
+    elif not rows:
+        say("No cases here. Make one with kw apply CASE.toml, or look further with kw list --all.")
+    else:
+        lines = (
+            f"{row['id']}  {_STATUS.get(row['status'], row['status']):<9}  {card.updated_at[:10]}  "
+            + one_line(row["title"])
+            + (f"  ({one_line(card.workspace)})" if everywhere else "")
+            for row, card in zip(rows, cards, strict=True)
+        )
+        emit("\n".join(lines))
+
+
+@click.command("show")
+@_case_argument
+@_revision_option
+@json_option
+@click.pass_obj
+def show_command(invocation: Invocation, case_name: str | None, revision: int | None) -> None:
+    """Show a case: its plan, sources and claims, and what blocks delivery.
+
+    Wherever CASE_ID is taken, a case file's path or id will do; the default is the current case.
+    """
+    with opened(invocation, case_name) as (unit, case):
+        case = unit.at(case, known_revision(case, revision)) if revision else case
+    if invocation.as_json:
+        emit_json({"task": shapes.whole_case_json(case)})
+    else:
+        emit(
+            "\n".join(
+                one_line(line) if line[:1] != " " else "  " + one_line(line[2:]) for line in _outline(case)
+            )
+        )
+
+
+def _outline(case: Case) -> list[str]:
+    stale = staleness(case).claims
+    parts = {
+        "Requirements": [f"{item.id}: {item.text}" for item in case.requirements],
+        "Steps": [f"{step.id} [{step.status}] {step.title}" for step in case.steps.values()],
+        "Sources": [
+            f"{source.id}: {source.title} ({source.address or source.tool or source.origin})"
+            + (f", replaced by {source.superseded_by}" if source.superseded_by else "")
+            for source in case.sources.values()
+        ],
+        "Claims": [f"{c.id} [{c.kind}{', stale' * (c.id in stale)}] {c.statement}" for c in case.live_claims],
+        "Findings": [f"{f.severity} {f.code} ({f.subject}): {f.message}" for f in standing_findings(case)],
+        "Reports": [
+            f"revision {item.revision}, {item.created_at[:10]}{', partial' * item.partial}"
+            + (", out of date" * case.is_out_of_date(item))
+            for item in case.deliveries
+        ],
+    }
+    state = f"{case.id}, revision {case.revision}, {_STATUS.get(case.status, case.status)}"
+    lines = [case.brief.title, state + (f": {case.reason}" if case.reason else ""), case.brief.objective]
+    for heading, rows in parts.items():
+        lines += ["", heading, *(f"  {row}" for row in rows)] if rows else []
+    return lines
+
+
+@click.command("history")
+@_case_argument
+@json_option
+@click.pass_obj
+def history_command(invocation: Invocation, case_name: str | None) -> None:
+    """List a case's revisions, oldest first."""
+    with opened(invocation, case_name) as (unit, case):
+        rows = [history_json(event) for event in unit.history(case, 0)]
+    if invocation.as_json:
+        emit_json({"history": rows})
+        return
+    for row in rows:
+        what = f"{row['action']} {', '.join(row.get('ids', ()))}"
+        emit(f"{row['revision']:>5}  {row['at']}  {one_line(row['actor'])}  {what}".rstrip())
+
+
+@click.command("report")
+@_case_argument
+@_revision_option
+@click.option(
+    "--format",
+    "format_name",
+    default="markdown",
+    metavar="NAME",
+    help="markdown (default), html, json, or a plugin's.",
+)
+@click.option("-o", "--output", metavar="FILE", help="Write it to a file, byte for byte.")
+@json_option
+@click.pass_obj
+def report_command(
+    invocation: Invocation, case_name: str | None, revision: int | None, format_name: str, output: str | None
+) -> None:
+    """Print a delivered report, by default the latest."""
+    with opened(invocation, case_name) as (unit, case):
+        delivery = delivery_at(case, revision)
+        text = delivered(unit, case, delivery, format_name)
+    if case.is_out_of_date(delivery):
+        say("This report is out of date: the case has changed since it was delivered.", "yellow")
+    if output:
+        with writing(output) as file:
+            file.write(text.encode())
+    elif invocation.as_json:
+        emit_json({"report": shapes.delivery_json(case, delivery), "text": text})
+    else:
+        emit(text)
+
+
+@click.command("source")
+@click.argument("source_id")
+@_case_argument
+@json_option
+@click.pass_obj
+def source_command(invocation: Invocation, source_id: str, case_name: str | None) -> None:
+    """Print a source's saved text. Control characters are shown as U+FFFD; --json has them exactly."""
+    with opened(invocation, case_name) as (unit, case):
+        source = case.source(source_id, "SOURCE_ID")
+        text = unit.text(source.digest)
+    if invocation.as_json:
+        emit_json({"source": shapes.source_json(source), "text": text})
+    else:
+        emit(text)
+
+
+@click.command("plugins")
+@json_option
+@click.pass_obj
+def plugins_command(invocation: Invocation) -> None:
+    """List the plugins that are loaded, and the hooks that each uses."""
+    manager = registry_of(invocation).manager
+    rows: list[Json] = [
+        {
+            "name": name,
+            "builtIn": name.startswith("knowledge_work."),
+            "hooks": sorted(hook.name for hook in manager.get_hookcallers(plugin) or ()),
+        }
+        for name, plugin in manager.list_name_plugin()
+    ]
+    if invocation.as_json:
+        emit_json({"plugins": rows})
+        return
+    for row in rows:
+        emit(
+            f"{row['name']:<40} {'built in' if row['builtIn'] else 'installed':<10} {', '.join(row['hooks'])}"
+        )

@@ -1,0 +1,31 @@
+"""kw call."""
+
+import sys
+
+import click
+
+from knowledge_work.hosts.engine.access import TERMINAL
+from knowledge_work.hosts.engine.engine import repository_of
+from knowledge_work.hosts.engine.invocation import Invocation
+from knowledge_work.hosts.engine.session import Session
+from knowledge_work.hosts.engine.terminal import emit_json, json_option
+from knowledge_work.kernel import limits
+from knowledge_work.kernel.text import parse_json
+
+
+@click.command("call")
+@click.argument("tool")
+@click.argument("arguments", metavar="JSON", default="{}")
+@json_option
+@click.pass_obj
+def call_command(invocation: Invocation, tool: str, arguments: str) -> None:
+    """Run one of the nine tools and print its result.
+
+    TOOL may leave off "knowledge_". JSON is its arguments, or - to read them from stdin.
+    Here knowledge_capture reads for itself: origin is file, url or command, with locator.
+    """
+    invocation.as_json = True
+    data = sys.stdin.buffer.read(limits.REQUEST_BYTES + 1) if arguments == "-" else arguments
+    limits.enforce("JSON", len(data), limits.REQUEST_BYTES, "bytes")
+    session = Session(repository_of(invocation.engine), invocation.workspace, invocation.session_id, TERMINAL)
+    emit_json(session.call("knowledge_" + tool.removeprefix("knowledge_"), parse_json(data, "JSON")))

@@ -1,0 +1,115 @@
+"""kw export, kw verify and kw import."""
+
+import attrs
+import click
+
+from knowledge_work.hosts.cli import bundle
+from knowledge_work.hosts.cli.common import caller_for, opened, writing
+from knowledge_work.hosts.engine.engine import repository_of
+from knowledge_work.hosts.engine.invocation import Invocation
+from knowledge_work.hosts.engine.terminal import emit, emit_json, json_option, say
+from knowledge_work.kernel.ports import Binding
+from knowledge_work.kernel.progress import card_of, short_summary
+from knowledge_work.kernel.refusal import Refused
+from knowledge_work.kernel.shapes import delivery_json
+from knowledge_work.kernel.text import one_line
+
+_FORGERY = (
+    "A bundle forged as a whole cannot be told from a real one, unless you compare this digest "
+    "with one that its author gave you another way."
+)
+
+
+@click.command("export")
+@click.argument("case_name", metavar="[CASE_ID]", required=False)
+@click.option("-o", "--output", required=True, metavar="FILE.zip", help="Where to write it.")
+@json_option
+@click.pass_obj
+def export_command(invocation: Invocation, case_name: str | None, output: str) -> None:
+    """Write a bundle: the reports, the event log and the full text of every source."""
+    with opened(invocation, case_name) as (unit, case), writing(output) as file:
+        digest = bundle.export(unit, case, file)
+    if invocation.as_json:
+        emit_json({"case": case.id, "digest": digest})
+    else:
+        say(f"Wrote {output}. Give its readers this digest another way:")
+        emit(digest)
+
+
+@click.command("verify")
+@click.argument("path", metavar="FILE.zip")
+@click.option("--digest", "expected", metavar="SHA256", help="Fail unless the bundle has this digest.")
+@json_option
+@click.pass_obj
+def verify_command(invocation: Invocation, path: str, expected: str | None) -> None:
+    """Check a bundle's hashes, history, quotes and reports. It needs no store or network."""
+    with bundle.open_archive(path) as archive:
+        verified = bundle.verify(archive)
+    if expected is not None and expected.strip().lower() != verified.digest:
+        raise Refused(
+            "not_verified",
+            f"The bundle's digest is {verified.digest}, not the one you gave. Do not trust it.",
+        )
+    case = verified.case
+    quotes = [item for claim in case.live_claims for item in claim.evidence]
+    unchecked = sum(item.start < 0 for item in quotes)
+    report = delivery_json(case, case.deliveries[-1]) if case.deliveries else None
+    if invocation.as_json:
+        counts = {"events": case.revision, "sources": len(case.sources), "quotes": len(quotes) - unchecked}
+        emit_json(
+            {
+                "verified": True,
+                "case": case.id,
+                "digest": verified.digest,
+                "report": report,
+                "caution": _FORGERY,
+            }
+            | counts
+        )
+        return
+    emit(f"Verified: {one_line(case.brief.title)} ({case.id})", "green")
+    emit(
+        f"Events: {case.revision}. Sources: {len(case.sources)}. Quotes at their place: {len(quotes) - unchecked}."
+    )
+    if unchecked:
+        emit(f"Quotes kept from version 0.1 that fail today's check: {unchecked}.", "yellow")
+    if report is None:
+        emit("No report was delivered.", "yellow")
+    elif report["partial"] or report["outOfDate"]:
+        emit(f"Its report is {'out of date' if report['outOfDate'] else 'partial'}.", "yellow")
+    emit(f"Digest: {verified.digest}")
+    if expected is None:
+        emit(_FORGERY)
+
+
+@click.command("import")
+@click.argument("path", metavar="FILE.zip")
+@json_option
+@click.pass_obj
+def import_command(invocation: Invocation, path: str) -> None:
+    """Verify a bundle and restore it as a case in this workspace."""
+    with bundle.open_archive(path) as archive:
+        verified, caller = bundle.verify(archive), caller_for(invocation)
+        case = attrs.evolve(verified.case, workspace=caller.workspace)
+        with repository_of(invocation.engine).unit("write") as unit:
+            here = unit.transaction.card(case.id)
+            known = here.revision if here else 0
+            if here and here.workspace != caller.workspace:
+                raise Refused(
+                    "invalid_state",
+                    f"{case.id} is already in another workspace of this store. Use another --db.",
+                )
+            if here and (known > case.revision or verified.entries[known - 1].hash != here.head):
+                message = f"{case.id} is already here, with changes that the bundle lacks. Use another --db."
+                raise Refused("invalid_state", message)
+            if known < case.revision:
+                card = card_of(case, imported=True)
+                for text_digest in verified.text_digests:
+                    unit.transaction.append(card, [], {text_digest: verified.texts(text_digest).encode()})
+                unit.transaction.append(card, verified.entries[known:], {})
+            unit.transaction.bind(caller.workspace, caller.session_id, Binding(case.id))
+    if invocation.as_json:
+        emit_json({"task": short_summary(case), "changed": known < case.revision, "digest": verified.digest})
+    else:
+        say(f"{'Imported' if known < case.revision else 'Already here'}: {one_line(case.brief.title)}")
+        emit(case.id)
