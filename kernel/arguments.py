@@ -85,7 +85,8 @@ def _expectation(kind: Any) -> tuple[type, Any]:
 
 def problems(kind: Any, value: Any, path: str = "", rules: Mapping[str, Any] = {}) -> Iterator[Problem]:
     expected, inner = _expectation(kind)
-    if expected != type(value):  # noqa: E721 (exactly: true is no integer)
+    is_exact = type(value) is expected  # to isinstance, true is an integer
+    if not is_exact:
         got = "null" if value is None else _JSON_TYPES.get(type(value), type(value).__name__)
         advice = " Leave it out if it has no value." if value is None and path else ""
         yield Problem(path, f"must be of type {_JSON_TYPES[expected]}, not {got}.{advice}")

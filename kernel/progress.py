@@ -117,3 +117,20 @@ def summary(case: Case) -> Json:
         | cut("unknownClaims", unknown, 230, "task")
         | ({"unknownClaimsTotal": len(case.unknown_ids)} if len(case.unknown_ids) > 2 else {})
     )
+
+
+def whole_summary(case: Case) -> Json:
+    """The summary with nothing cut."""
+    blocked = [step for step in case.steps.values() if step.status == "blocked"]
+    return listing(case) | {
+        "title": case.brief.title,
+        "workspace": case.workspace,
+        "objective": case.brief.objective,
+        "reason": case.reason,
+        "requirements": [{"id": item.id, "text": item.text} for item in case.requirements],
+        "nextSteps": [{"id": step.id, "title": step.title, "kind": step.kind} for step in next_steps(case)],
+        "blockedSteps": [{"id": step.id, "reason": step.note} for step in blocked],
+        "unknownClaims": [
+            {"id": c.id, "statement": c.statement} for c in case.live_claims if c.kind == "unknown"
+        ],
+    }

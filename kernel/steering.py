@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from knowledge_work.kernel import limits
 from knowledge_work.kernel.case import Case
@@ -17,6 +17,7 @@ from knowledge_work.kernel.staleness import staleness
 from knowledge_work.kernel.text import clip, to_json
 
 IDLE_CONTINUATIONS = 3
+_FOLLOW_UPS = 200
 
 
 def calls_to_repeat(case: Case) -> list[Source]:
@@ -39,7 +40,7 @@ def call_json(source: Source) -> Json:
 
 def evidence_index(case: Case, budget: int) -> Json:
     """The ids that a model needs to go on, newest first, with stale claims before all others."""
-    stale = staleness(case).claims
+    stale, newest_first = staleness(case).claims, case.live_claims[::-1]
     sources = [
         f"{source.id}: {clip(source.title, 60)}"
         for source in reversed([*case.sources.values()])
@@ -47,7 +48,7 @@ def evidence_index(case: Case, budget: int) -> Json:
     ]
     claims = [
         f"{claim.id} ({'stale' if claim.id in stale else claim.kind}): {clip(claim.statement, 70)}"
-        for claim in sorted(case.live_claims[::-1], key=lambda claim: claim.id not in stale)
+        for claim in sorted(newest_first, key=lambda claim: claim.id not in stale)
     ]
     budget -= 200
     index = cut("sources", sources, budget * 2 // 5, "task")
@@ -80,6 +81,7 @@ class Continuations:
     count: int = 0
     idle: int = 0
     progress: int = -1
+    follow_ups: int = 0
 
 
 @frozen
@@ -96,8 +98,14 @@ def is_engaged(case: Case, binding: Binding, turn: int) -> bool:
     return case.status == "active" and binding.turn == turn
 
 
-def steer(case: Case, binding: Binding, turn: int, so_far: Continuations, cap: int) -> Steer:
+def steer(
+    case: Case, binding: Binding, turn: int, so_far: Continuations, cap: int, *, called_tools: bool = False
+) -> Steer:
     """Decide what happens when the model stops. Each continuation costs money, so they are bounded."""
+    # After a reply that hit its token limit, a host may stop the turn at every step, even one that called
+    # tools. Letting the model see those results is its ordinary work, not a continuation.
+    if called_tools and so_far.count and so_far.follow_ups < _FOLLOW_UPS:
+        return Steer("continue", "Go on.", evolve(so_far, follow_ups=so_far.follow_ups + 1))
     if not is_engaged(case, binding, turn):
         return Steer("stop")
     idle = so_far.idle + 1 if case.content_revision == so_far.progress else 0
@@ -111,7 +119,9 @@ def steer(case: Case, binding: Binding, turn: int, so_far: Continuations, cap: i
         f"{next_action(case, next_steps(case))} If you need the user or cannot finish, "
         "pause with knowledge_task or deliver as partial."
     )
-    return Steer("continue", nudge, Continuations(so_far.count + 1, idle, case.content_revision))
+    return Steer(
+        "continue", nudge, Continuations(so_far.count + 1, idle, case.content_revision, so_far.follow_ups)
+    )
 
 
 def interruption(case: Case, cause: Literal["stopped", "failed"]) -> str:

@@ -25,7 +25,7 @@ def call_command(invocation: Invocation, tool: str, arguments: str) -> None:
     Here knowledge_capture reads for itself: origin is file, url or command, with locator.
     """
     invocation.as_json = True
-    data = sys.stdin.buffer.read(limits.REQUEST_BYTES + 1) if arguments == "-" else arguments
-    limits.enforce("JSON", len(data), limits.REQUEST_BYTES, "bytes")
+    data = sys.stdin.buffer.read(limits.CALL_BYTES + 1) if arguments == "-" else arguments
+    limits.enforce("JSON", len(data), limits.CALL_BYTES, "bytes")
     session = Session(repository_of(invocation.engine), invocation.workspace, invocation.session_id, TERMINAL)
     emit_json(session.call("knowledge_" + tool.removeprefix("knowledge_"), parse_json(data, "JSON")))

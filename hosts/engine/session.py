@@ -7,8 +7,6 @@ from collections import deque
 from collections.abc import Sequence
 from typing import Any
 
-import attrs
-
 from knowledge_work.hosts.engine.access import Access
 from knowledge_work.hosts.engine.caller import Caller
 from knowledge_work.hosts.engine.repository import Repository, now
@@ -31,7 +29,12 @@ class Session:
     """Made by `Engine.session`."""
 
     def __init__(
-        self, repository: Repository, workspace: str | os.PathLike[str], session_id: str, access: Access
+        self,
+        repository: Repository,
+        workspace: str | os.PathLike[str],
+        session_id: str,
+        access: Access,
+        turn: int = 0,
     ) -> None:
         path = os.fspath(workspace) if isinstance(workspace, os.PathLike) else workspace
         self.workspace = resolve_workspace(_name("workspace", path))
@@ -40,7 +43,7 @@ class Session:
         self._receipts: deque[tuple[Receipt, int]] = deque()
         self._kept = 0
         self._lock = threading.Lock()
-        self._caller = Caller(self.workspace, self.session_id, access.origins, self._all_receipts)
+        self._caller = Caller(self.workspace, self.session_id, access.origins, self._all_receipts, turn)
 
     def call(self, tool: str, arguments: Json) -> Json:
         """Run one of the nine tools. A refused call raises `Refused` and changes nothing."""
@@ -111,12 +114,6 @@ class Session:
             more["reading"] = reader.read(command.origin, (command.locator or "").strip())
         with self._repository.unit("read" if only_reads(command) else "write") as unit:
             return self._caller.run(unit, command, **more)
-
-
-def in_turn(session: Session, turn: int) -> Session:
-    """Tell the session which of its host's turns it is in, for continuation."""
-    session._caller = attrs.evolve(session._caller, turn=turn)
-    return session
 
 
 @hookimpl(trylast=True)
