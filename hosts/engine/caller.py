@@ -20,6 +20,10 @@ from knowledge_work.kernel.text import clip
 _MOST_LISTED = 60
 
 
+def new_case_id() -> str:
+    return f"kw-{os.urandom(5).hex()}"
+
+
 @frozen
 class Caller:
     workspace: str
@@ -35,7 +39,7 @@ class Caller:
         binding = unit.transaction.binding(self.workspace, self.session_id)
         if isinstance(command, Task) and command.action == "start":
             current = None if binding is None or "new_case_id" in more else unit.case(binding.case_id)
-            given = unit.given(self.session_id, **{"new_case_id": f"kw-{os.urandom(5).hex()}"} | more)
+            given = unit.given(self.session_id, **{"new_case_id": new_case_id()} | more)
             outcome = decide.start(current, self.workspace, command, given)
         else:
             given = unit.given(self.session_id, origins=self.origins, receipts=self.receipts, **more)

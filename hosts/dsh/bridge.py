@@ -1,0 +1,134 @@
+"""What the JavaScript bundle can ask. Rules stay in the kernel; this translates DSH's terms."""
+
+import threading
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import Any, Literal
+
+import attrs
+
+from knowledge_work.hosts.dsh.session_log import EVENT_TYPES, SessionLog
+from knowledge_work.hosts.engine.access import Access
+from knowledge_work.hosts.engine.caller import Caller
+from knowledge_work.hosts.engine.engine import open_engine, repository_of
+from knowledge_work.hosts.engine.repository import Repository, Unit
+from knowledge_work.hosts.engine.session import Session
+from knowledge_work.kernel import VERSION, guidance, steering
+from knowledge_work.kernel.commands import Task, declarations
+from knowledge_work.kernel.ports import Receipt
+from knowledge_work.kernel.refusal import Json, Refused
+from knowledge_work.plugins import hookimpl
+
+_LOGS_KEPT = 16
+
+
+class Bridge:
+    def __init__(self, store: str) -> None:
+        self._store = store
+        self._opened: Repository | None = None
+        self._opening, self._logging = threading.Lock(), threading.Lock()
+        self._logs = lru_cache(maxsize=_LOGS_KEPT)(lambda session_id: SessionLog())
+
+    def handle(self, request: Json) -> Any:
+        operations: dict[str, Callable[[Json], Any]] = {
+            "hello": self._hello,
+            "log": self._log,
+            "call": self._call,
+            "context": lambda request: self._session(request).context(),
+            "stopping": self._stopping,
+            "ended": self._ended,
+            "page": lambda request: attrs.asdict(
+                self._workbench().page(request["query"], request["languages"])
+            ),
+            "records": lambda request: attrs.asdict(self._workbench().records(request["query"])),
+        }
+        return operations[request["op"]](request)
+
+    def close(self) -> None:
+        if self._opened:
+            self._opened.store.close()
+
+    @hookimpl
+    def kw_receipts(self, session_id: str) -> Sequence[Receipt]:
+        with self._logging:
+            return self._logs(session_id).receipts
+
+    @property
+    def _repository(self) -> Repository:
+        """Opened on first need, so that a long migration does not hold up DSH's start."""
+        with self._opening:
+            self._opened = self._opened or repository_of(open_engine(self._store, [self]))
+            return self._opened
+
+    def _workbench(self) -> Any:
+        from knowledge_work.hosts.workbench import Workbench
+
+        return Workbench(self._repository, None)
+
+    def _session(self, request: Json) -> Session:
+        if not request["workspace"]:
+            raise Refused("invalid_state", "This session has no workspace. Ask the user to open a folder.")
+        # Receipts only: a read by this host would bypass DSH's permissions.
+        return Session(
+            self._repository, request["workspace"], request["session"], Access(), int(request["turn"])
+        )
+
+    def _hello(self, request: Json) -> Json:
+        instructions = guidance.instructions(guidance.FROM_RECEIPTS)
+        return {
+            "version": VERSION,
+            "tools": declarations(),
+            "instructions": instructions,
+            "logEvents": EVENT_TYPES,
+        }
+
+    def _log(self, request: Json) -> None:
+        with self._logging:
+            log = self._logs(request["session"])
+            # After a restart this child lacks the earlier part; the next call asks for it all.
+            if request["after"] <= log.through:
+                log.extend(request["events"], request["through"], is_subagent=request["origin"] == "subagent")
+
+    def _call(self, request: Json) -> Json:
+        tool, arguments = request["tool"], request.get("arguments", {})
+        if tool == "knowledge_capture" or (
+            isinstance(arguments, dict) and arguments.get("kind") == "receipts"
+        ):
+            with self._logging:
+                known = self._logs(request["session"]).through
+            if "logThrough" not in request or known < request["logThrough"]:
+                return {"needsLogAfter": known}
+        return {"result": self._session(request).call(tool, arguments)}
+
+    def _stopping(self, request: Json) -> Json:
+        session, so_far = self._session(request), steering.Continuations(**request.get("soFar", {}))
+        with self._repository.unit("write") as unit:
+            if not (binding := unit.transaction.binding(session.workspace, session.session_id)):
+                return {}
+            case, called_tools = unit.case(binding.case_id), bool(request.get("calledTools"))
+            steer = steering.steer(
+                case, binding, request["turn"], so_far, request["cap"], called_tools=called_tools
+            )
+            if steer.action == "pause":
+                _pause(unit, session, steer.text)
+        return (
+            {"text": steer.text, "soFar": attrs.asdict(steer.continuations)}
+            if steer.action == "continue"
+            else {}
+        )
+
+    def _ended(self, request: Json) -> None:
+        reason = request["reason"]
+        if reason["kind"] not in ("aborted", "error", "blocked") or request["origin"] == "subagent":
+            return
+        by_user = reason["kind"] == "aborted" and reason.get("reason", {}).get("kind") == "user"
+        cause: Literal["stopped", "failed"] = "stopped" if by_user else "failed"
+        session = self._session(request)
+        with self._repository.unit("write") as unit:
+            binding = unit.transaction.binding(session.workspace, session.session_id)
+            if binding and steering.is_engaged(case := unit.case(binding.case_id), binding, request["turn"]):
+                _pause(unit, session, steering.interruption(case, cause))
+
+
+def _pause(unit: Unit, session: Session, reason: str) -> None:
+    Caller(session.workspace, session.session_id, ()).run(unit, Task(action="pause", reason=reason))
