@@ -88,7 +88,11 @@ def _only_reads(receipt: Receipt) -> bool:
         return True
     unquoted = re.sub(r"'[^']*'|\"[^\"$`]*\"", "''", command := _command(receipt))
     programs = {part.split()[0] for part in re.split(r"[|;&\n]+", unquoted) if part.strip()}
-    return bool(command) and programs <= _READING_PROGRAMS and not re.search(r"<[<(]|\$\(|`| -r ''", unquoted)
+    return (
+        bool(command)
+        and programs <= _READING_PROGRAMS
+        and not re.search(r"<[<(]|\$\(|`|\brg\b.* (?:-r|--replace)\b", unquoted)
+    )
 
 
 def _writes(receipt: Receipt) -> bool:

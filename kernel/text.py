@@ -16,8 +16,14 @@ HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 # Scripts that put no space between words: Han, kana, Bopomofo, Thai, Lao, Myanmar and Khmer.
 UNSPACED = HAN + "\u2f00-\u2fd5\u3040-\u30ff\u3100-\u312f\uff66-\uff9f\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 
+# A web address or a DOI.
+LINK = re.compile(
+    r"(?:https?://|\bwww\.|\b10\.\d{4,9}/)[\w.~:/?#@!$&*+,;=%()-]*[\w/]", re.ASCII | re.IGNORECASE
+)
+
 _UNSPACED = re.compile(f"[{UNSPACED}]")
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_HYPHENATED = re.compile(r"\w[-–\xad][ \r]*\n *\w")
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -43,7 +49,7 @@ def printable(text: str) -> str:
 
 
 def one_line(text: str) -> str:
-    """Undo line wraps, adding no space inside Chinese or Japanese text."""
+    """Undo line wraps, adding no space after a hyphen or inside Chinese or Japanese text."""
     if text.isprintable():
         return re.sub("  +", " ", text) if "  " in text else text
 
@@ -52,6 +58,7 @@ def one_line(text: str) -> str:
         tight = len(sides) == 2 and all(
             is_unspaced(side) or side in "，。、；：！？（）「」" for side in sides
         )
+        tight |= _HYPHENATED.match(text, max(gap.start() - 2, 0)) is not None
         return "" if tight and "\n" in gap[0] else " "
 
     return printable(re.sub(r"\s+", join, text))

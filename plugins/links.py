@@ -6,19 +6,16 @@ from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.ports import Texts
 from knowledge_work.kernel.records import Finding
 from knowledge_work.kernel.refusal import Refused
-from knowledge_work.kernel.text import clip
+from knowledge_work.kernel.text import LINK, clip
 from knowledge_work.plugins import hookimpl
 
-_LINK = re.compile(
-    r"(?:https?://|\bwww\.|\b10\.\d{4,9}/)[\w.~:/?#@!$&*+,;=%()-]*[\w/]", re.ASCII | re.IGNORECASE
-)
 _DECORATION = re.compile(r"\A(?:https?://)?(?:www\.)?(?:(?:dx\.)?doi\.org/)?|/?(?:#.*)?\Z")
 
 
 @hookimpl
 def kw_review(case: Case, summary: str, texts: Texts) -> list[Finding]:
     written = [(claim.id, claim.statement) for claim in case.live_claims] + [("summary", summary)]
-    links = [(subject, link) for subject, text in written if "." in text for link in _LINK.findall(text)]
+    links = [(subject, link) for subject, text in written if "." in text for link in LINK.findall(text)]
     absent = {_key(link) for _, link in links}
     for source in case.sources.values():
         if not absent:

@@ -3,14 +3,21 @@
 import itertools
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
+import threading
+import time
+from contextlib import contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
+from click.testing import CliRunner
 
 from knowledge_work import Refused
+from knowledge_work.hosts.cli.main import command_line
 
 ROOT = Path(__file__).parent.parent
 KW = str(Path(sys.executable).parent / "kw")
@@ -136,3 +143,58 @@ class Terminal:
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content.encode() if isinstance(content, str) else content)
         return path
+
+
+def in_process(kw, *arguments):
+    """The same command without a new process, for tests that run it many times or steady its clock."""
+    options = ["--db", kw.db, "--workspace", kw.folder]
+    return CliRunner().invoke(command_line(), [str(word) for word in (*options, *arguments)])
+
+
+@contextmanager
+def web_server(pages, host="127.0.0.1"):
+    """Serves `{path: (status, headers, body)}` on loopback. A body may be a function that writes it."""
+
+    class Handler(BaseHTTPRequestHandler):
+        def log_message(self, *arguments):
+            pass
+
+        def do_GET(self):
+            status, headers, body = pages[self.path]
+            self.send_response(status)
+            for header in headers.items():
+                self.send_header(*header)
+            self.end_headers()
+            with suppress(OSError):
+                body(self.wfile) if callable(body) else self.wfile.write(body)
+
+    with ThreadingHTTPServer((host, 0), Handler) as server:
+        threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+        try:
+            yield f"http://{host}:{server.server_port}"
+        finally:
+            server.shutdown()
+
+
+@contextmanager
+def serving(kw, *options, **variables):
+    """The real `kw serve`. Gives its address and the file that holds all it printed."""
+    log = kw.folder / "serve.log"
+    with log.open("w") as output:
+        command = [KW, "serve", "--port", "0", *map(str, options)]
+        process = subprocess.Popen(
+            command, cwd=kw.folder, env=kw.env | variables, stdout=output, stderr=output
+        )
+    try:
+        yield wait_for(lambda: re.search(r"http://\S+", log.read_text()))[0], log
+    finally:
+        process.terminate()
+        process.wait(30)
+
+
+def wait_for(condition, seconds=90):
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.05)
+    return value

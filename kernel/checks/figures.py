@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from unicodedata import numeric
 
-from knowledge_work.kernel.text import CharacterMap, one_line
+from knowledge_work.kernel.text import LINK, CharacterMap, one_line
 
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
@@ -120,7 +120,7 @@ def held_by(texts: Iterable[str]) -> set[Value]:
 
 def _claimed(text: str) -> Iterator[tuple[str, Value, bool]]:
     """Each figure that a statement asserts, and whether it is a name or a year rather than a quantity."""
-    plain = _prepare(text)
+    plain = LINK.sub(" ", _prepare(text))
     for figure in _FIGURE.finditer(_lower(plain)):
         value, before = _value(figure), plain[max(figure.start() - 24, 0) : figure.start()]
         has_unit = _UNIT.match(plain, figure.end()) is not None

@@ -27,6 +27,7 @@ _WORD = "[as9]"
 _WRAP = " ?\n ?"
 # Each pattern is one unbreakable unit; a cut strictly inside a match is refused.
 _UNITS = [
+    f"(?<![9.,])9{{1,3}} 999(?!{_WORD})",  # digits grouped by spaces; first, or the next would hide it
     f"{_WORD}_*{_WORD}",
     f"{_WORD}-{_WORD}",  # non-toxic, COVID-19
     f"{_WORD}[-\xad]{_WRAP}{_WORD}",
@@ -35,7 +36,6 @@ _UNITS = [
     r"9\^[-–]9",
     f"9–{_WRAP}9",
     "9，999(?!9)",
-    f"(?<![9.,])9{{1,3}} 999(?!{_WORD})",  # digits grouped by spaces
     r"(?<![as9.字)])\.9",
     r"[-–+±]\$?\.?9",
     "(?<![as字—])—9",

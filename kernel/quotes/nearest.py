@@ -130,7 +130,10 @@ def _differences(quote: str, passage: str) -> tuple[tuple[str, str], ...]:
             d = min(d, c + b - a)
         wrote = quote[ours[a].start() : ours[b - 1].end()] if a < b else ""
         has = passage[theirs[c].start() : theirs[d - 1].end()] if c < d else ""
-        is_rejoined = "- " in has and wrote == has.replace("- ", "")
-        if action != "equal" and wrote != has and not is_rejoined:
+        if action != "equal" and wrote != has:
             found.append((wrote[:60], has[:60]))
+    # A hyphen that the quote left out was probably at a line's end, unless nothing else differs.
+    found = [
+        (wrote, has) for wrote, has in found if not wrote.isalpha() or wrote != has.replace("-", "")
+    ] or found
     return tuple(found[:4])

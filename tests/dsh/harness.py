@@ -10,7 +10,6 @@ import signal
 import subprocess
 import sys
 import threading
-import time
 import uuid
 from collections import deque
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -18,21 +17,14 @@ from pathlib import Path
 
 import httpx
 
+from tests.support import wait_for
+
 BIN = Path(sys.executable).parent
-HERE = Path(__file__).parent
 _call_numbers = itertools.count(1)
 
 
 def use(name, **arguments):
     return {"type": "tool_use", "id": f"call_{next(_call_numbers)}", "name": name, "input": arguments}
-
-
-def wait_for(condition, seconds=90):
-    deadline = time.monotonic() + seconds
-    while not (value := condition()):
-        assert time.monotonic() < deadline, "gave up waiting"
-        time.sleep(0.05)
-    return value
 
 
 class ScriptedModel(ThreadingHTTPServer):

@@ -10,7 +10,8 @@ import httpx
 import pytest
 
 from knowledge_work.kernel.commands import TOOLS, declarations
-from tests.dsh.harness import CUT_OFF, use, wait_for
+from tests.dsh.harness import CUT_OFF, use
+from tests.support import wait_for
 
 pytestmark = pytest.mark.dsh
 

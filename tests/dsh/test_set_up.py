@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 
 from knowledge_work.kernel import VERSION
-from tests.dsh.harness import BIN, Dsh, use, wait_for
+from tests.dsh.harness import BIN, Dsh, use
 from tests.dsh.test_conversations import HANDBOOK, LATER, capture, claim, closing, opening, start
-from tests.support import legacy_copy
+from tests.support import legacy_copy, wait_for
 
 pytestmark = pytest.mark.dsh
 
