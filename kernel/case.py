@@ -1,6 +1,7 @@
 """A case is the sum of its events. `evolve` applies recorded facts and decides nothing."""
 
 from collections.abc import Iterable, Mapping
+from types import MappingProxyType
 from typing import Any, TypeAlias
 
 import attrs
@@ -43,7 +44,7 @@ class Case:
     head: str = ""
     created_at: str = ""
     updated_at: str = ""
-    steps: Mapping[str, Step] = field(factory=dict)
+    steps: Mapping[str, Step] = MappingProxyType({})
     sources: Table[Source] = field(factory=Table)
     claims: Table[Claim] = field(factory=Table)
     comparison: Comparison | None = None
@@ -119,7 +120,9 @@ def _apply(case: Case, event: Event, state: dict[str, Any]) -> None:
         state.update(status=event.status, reason=event.reason)
     if event.steps or event.plan is not None:
         steps = {**state.get("steps", case.steps), **{step.id: step for step in event.steps}}
-        state["steps"] = steps if event.plan is None else {step_id: steps[step_id] for step_id in event.plan}
+        state["steps"] = MappingProxyType(
+            steps if event.plan is None else {key: steps[key] for key in event.plan}
+        )
     if event.comparison:
         state["comparison"] = event.comparison if event.comparison.options else None
     if event.review:

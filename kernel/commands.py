@@ -64,7 +64,7 @@ class PlannedStep:
 
 @frozen(kw_only=True)
 class Plan(Edit):
-    """Set the case's steps; one or two are enough for a small question. Changing a plan needs
+    """Set the case's steps; one is enough for a small question. Changing a plan needs
     expectedRevision, and keeps the progress of unchanged steps."""
 
     steps: tuple[PlannedStep, ...] = field(metadata=about(most=limits.STEPS))
@@ -149,7 +149,7 @@ class Compare(Edit):
 class Read(Command):
     """Read the whole case (task), a source, a report, the history, what can be captured (receipts), the
     open findings (review) or what replaced sources affect (impact). search finds passages to quote in
-    the case's sources. Pass nextOffset back as offset for more."""
+    the case's sources; a hit's offset opens its source there. Pass nextOffset back as offset for more."""
 
     kind: Literal["task", "source", "report", "history", "receipts", "search", "review", "impact"]
     source_id: str | None = optional("The source to read, or the only one to search.")

@@ -2,19 +2,20 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import islice
+from itertools import islice, takewhile
 
 import attrs
 
 from knowledge_work.kernel.authorship import is_authored
 from knowledge_work.kernel.given import Given
 from knowledge_work.kernel.ports import Texts
-from knowledge_work.kernel.quotes.match import Match, find_quote
+from knowledge_work.kernel.quotes.fidelity import is_faithful
+from knowledge_work.kernel.quotes.match import Match, matches
 from knowledge_work.kernel.quotes.nearest import Miss, explain
 from knowledge_work.kernel.quotes.passages import sentence_around
 from knowledge_work.kernel.quotes.views import RAW, View, view_named, views_of
 from knowledge_work.kernel.records import Evidence, Mark, Source
-from knowledge_work.kernel.text import digest, whole
+from knowledge_work.kernel.text import digest
 
 PLUGIN_VIEW = "plugin:"
 
@@ -34,13 +35,19 @@ class Quoter:
     def views(self) -> Iterator[View]:
         yield from views_of(self.text)
         for view in self.given.views(self.text):
-            yield View(PLUGIN_VIEW + view.name, whole(view.text))
+            yield View(PLUGIN_VIEW + view.name, view.text)
 
     def find(self, quote: str) -> Evidence | None:
         for view in self.views():
-            if match := find_quote(view.text, quote):
+            if match := next(self.matches(view, quote), None):
                 return self.evidence(view, match)
         return None
+
+    def matches(self, view: View, quote: str) -> Iterator[Match]:
+        found = matches(view.text, quote)
+        if view.name.startswith(PLUGIN_VIEW):
+            return takewhile(lambda match: is_faithful(self.text, match.exact), found)
+        return found
 
     def explain(self, quote: str) -> Miss:
         # Later views differ only in markup, and each costs a full scan.

@@ -9,7 +9,7 @@ import attrs
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.evidence import Quoter, view_text
 from knowledge_work.kernel.given import Given
-from knowledge_work.kernel.quotes.match import Match, matches
+from knowledge_work.kernel.quotes.match import Match
 from knowledge_work.kernel.quotes.passages import paragraph_span
 from knowledge_work.kernel.quotes.typography import same_words
 from knowledge_work.kernel.quotes.views import View
@@ -58,7 +58,7 @@ def _fate(evidence: Evidence, old_text: str, quoter: Quoter) -> Fate:
     # The same view first, so that both paragraphs are read with the same markup.
     for view in sorted(quoter.views(), key=lambda view: view.name != evidence.view):
         judged = -1
-        for match in islice(matches(view.text, evidence.quote), _OCCURRENCES):
+        for match in islice(quoter.matches(view, evidence.quote), _OCCURRENCES):
             start, end = paragraph_span(view.text, match.start, match.end)
             theirs = view.text[start:end]
             if start != judged and (theirs == paragraph or same_words(theirs, paragraph)):

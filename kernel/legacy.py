@@ -10,6 +10,8 @@ from knowledge_work.kernel.evidence import Quoter
 from knowledge_work.kernel.given import Given
 from knowledge_work.kernel.log import CONVERTER
 from knowledge_work.kernel.ports import Document, Receipt
+from knowledge_work.kernel.quotes.match import Match
+from knowledge_work.kernel.quotes.views import view_named
 from knowledge_work.kernel.records import (
     Brief,
     Claim,
@@ -103,6 +105,11 @@ class LegacyCase:
         source = self._sources[old["sourceId"]]
         quoter = Quoter(source, Given(now="", actor="", texts=lambda _: self.body(source.id)))
         found = quoter.find(old["quote"]) or Evidence(source.id, old["quote"], -1, -1)
+        # The old plugin kept the spaces around a quote.
+        start = found.start - (len(old["quote"]) - len(old["quote"].lstrip()))
+        view = view_named(quoter.text, found.view)
+        if view and start >= 0 and view.text.startswith(old["quote"], start):
+            found = quoter.evidence(view, Match(start, start + len(old["quote"]), old["quote"]))
         return attrs.evolve(found, relation=old["relation"], location=old["location"])
 
     def _delivery(self, state: Json) -> Delivery:

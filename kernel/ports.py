@@ -48,6 +48,7 @@ class Document:
     truncated: bool = False
     exit_code: int = 0
     http_status: int = 0
+    redirected_to: str = ""
 
 
 @frozen

@@ -1,9 +1,11 @@
 """Where a case stands, and the best thing to do next."""
 
+import json
 from datetime import datetime
 from heapq import nsmallest
 
 from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.log import damaged
 from knowledge_work.kernel.ports import Card
 from knowledge_work.kernel.records import Step
 from knowledge_work.kernel.refusal import Json
@@ -93,6 +95,14 @@ def card_of(case: Case, *, imported: bool = False) -> Card:
     return Card(
         case.id, case.workspace, case.revision, case.head, case.updated_at, to_json(listing(case)), imported
     )
+
+
+def listing_on(card: Card) -> Json:
+    try:
+        row: Json = json.loads(card.summary)
+    except ValueError:
+        raise damaged(f"the listing of {card.id} cannot be read") from None
+    return row
 
 
 def summary(case: Case) -> Json:

@@ -136,6 +136,7 @@ def describe(
         is_error=receipt.is_error,
         exit_code=document.exit_code,
         http_status=int(error_page[1]) if error_page and document.http_status < 400 else document.http_status,
+        redirected_to=_bounded(document.redirected_to),
         truncated=document.truncated,
         empty=len(text) < 300 and _EMPTY.fullmatch(text.strip()) is not None,
         voice=voice,

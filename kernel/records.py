@@ -89,6 +89,7 @@ class Source:
     is_error: bool = False
     exit_code: int = 0
     http_status: int = 0
+    redirected_to: str = ""
     truncated: bool = False
     empty: bool = False
     voice: Voice = ""

@@ -27,7 +27,8 @@ def search(sources: Iterable[Source], texts: Texts, query: str) -> list[Json]:
     if not terms:
         raise invalid("query", "is required for a search. Give words that the passage holds.")
     found = (passage for source in sources for passage in _passages(source, texts, terms))
-    return [passage for _, passage in nsmallest(_RESULTS, found, key=lambda item: -item[0])]
+    best = nsmallest(_RESULTS, found, key=lambda item: -item[0])
+    return [passage for score, passage in best if score > best[0][0] / 2]
 
 
 def _terms(query: str) -> list[str]:

@@ -14,7 +14,7 @@ from knowledge_work.plugins import hookimpl
 from knowledge_work.plugins.html_text import html_text
 
 # Left to choose among all encodings, the library mistakes Western text for others.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "big5hkscs", "gb18030", "cp932", "cp1252"]
+_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "big5hkscs", "gb18030", "cp932", "cp949", "cp1252"]
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"RIFF")
 _TO_TEXT = "Turn it into text first (with OCR), and use that text as the source."
 _PDFIUM = threading.Lock()  # the library is not thread-safe
@@ -26,17 +26,15 @@ def _unreadable(download: Download, problem: str) -> Refused:
 
 @hookimpl(trylast=True)
 def kw_read_document(download: Download) -> Document:
-    data, suffix = download.data, PurePath(download.name).suffix.lower()
-    if data.startswith(b"%PDF-") or suffix == ".pdf":
+    data, suffix = download.data, "" if download.media_type else PurePath(download.name).suffix.lower()
+    if data.startswith(b"%PDF-") or suffix == ".pdf" or download.media_type == "application/pdf":
         return _pdf(download)
     if data.startswith(_IMAGES) or download.media_type.startswith("image/"):
         raise _unreadable(download, f"is an image. {_TO_TEXT}")
     if data.startswith((b"PK\x03\x04", b"\xd0\xcf\x11\xe0")):
         return _docx(download)
     text, encoding = decode(download)
-    if download.media_type in ("text/html", "application/xhtml+xml") or (
-        not download.media_type and suffix in (".html", ".htm", ".xhtml")
-    ):
+    if download.media_type in ("text/html", "application/xhtml+xml") or suffix in (".html", ".htm", ".xhtml"):
         return Document(html_text(text), encoding=encoding)
     if suffix == ".json" or download.media_type == "application/json":
         _check_json(text, download)

@@ -1,7 +1,5 @@
 """The commands that only show things."""
 
-import json
-
 import click
 
 from knowledge_work.hosts.cli.common import caller_for, opened, writing
@@ -12,6 +10,7 @@ from knowledge_work.hosts.engine.terminal import emit, emit_json, json_option, s
 from knowledge_work.kernel import shapes
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.checks.review import standing_findings
+from knowledge_work.kernel.progress import listing_on
 from knowledge_work.kernel.refusal import Json
 from knowledge_work.kernel.staleness import staleness
 from knowledge_work.kernel.text import one_line
@@ -32,7 +31,7 @@ def list_command(invocation: Invocation, everywhere: bool) -> None:
     """List this workspace's cases, last changed first."""
     with repository_of(invocation.engine).unit() as unit:
         cards = unit.transaction.cards(None if everywhere else caller_for(invocation).workspace, 0, 2**62)
-    rows = [json.loads(card.summary) | {"workspace": card.workspace} for card in cards]
+    rows = [listing_on(card) | {"workspace": card.workspace} for card in cards]
     if invocation.as_json:
         emit_json({"tasks": rows})
     elif not rows:

@@ -1,5 +1,7 @@
 """kw store: backup, check and purge."""
 
+import os
+
 import click
 
 from knowledge_work.hosts.cli.common import caller_for, find_case_id
@@ -7,12 +9,17 @@ from knowledge_work.hosts.engine.engine import repository_of
 from knowledge_work.hosts.engine.invocation import Invocation
 from knowledge_work.hosts.engine.terminal import emit, emit_json, json_option, say
 from knowledge_work.kernel.audit import audit, checked_replay
+from knowledge_work.kernel.progress import listing_on
 from knowledge_work.kernel.refusal import Refused
 
 
 @click.group("store")
-def store_command() -> None:
+@click.pass_obj
+def store_command(invocation: Invocation) -> None:
     """Back up the store, check it, or purge a case."""
+    # Opening a mistyped path would make a new store there, and find it sound.
+    if invocation.db and "://" not in invocation.db and not os.path.exists(os.path.expanduser(invocation.db)):
+        raise Refused("not_found", f"There is no store at {invocation.db}. Check --db or KW_DB.")
 
 
 @store_command.command("backup")
@@ -40,6 +47,7 @@ def check(invocation: Invocation) -> None:
         for card in cards:
             try:
                 case, events = checked_replay(unit.transaction.entries(card.id, 0, card.revision))
+                listing_on(card)
                 found = list(audit(case, events, unit.text))
                 found += ["its log does not end at its last recorded event"] if case.head != card.head else []
             except Refused as refusal:

@@ -1,8 +1,8 @@
 """Runs commands for one session inside a unit of work."""
 
-import json
 import os
 from collections.abc import Callable, Collection, Sequence
+from contextlib import suppress
 from typing import Any
 
 from attrs import frozen
@@ -12,6 +12,7 @@ from knowledge_work.kernel import decide
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.commands import Command, Read, Task, only_reads
 from knowledge_work.kernel.ports import Binding, Receipt
+from knowledge_work.kernel.progress import listing_on
 from knowledge_work.kernel.records import Origin
 from knowledge_work.kernel.refusal import Json, Refused
 from knowledge_work.kernel.sizes import page
@@ -38,7 +39,10 @@ class Caller:
             return self._list(unit, command.offset)
         binding = unit.transaction.binding(self.workspace, self.session_id)
         if isinstance(command, Task) and command.action == "start":
-            current = None if binding is None or "new_case_id" in more else unit.case(binding.case_id)
+            current = None
+            if binding and "new_case_id" not in more:
+                with suppress(Refused):  # a damaged case must not keep the session from starting another
+                    current = unit.case(binding.case_id)
             given = unit.given(self.session_id, **{"new_case_id": new_case_id()} | more)
             outcome = decide.start(current, self.workspace, command, given)
         else:
@@ -75,7 +79,7 @@ class Caller:
 
     def _list(self, unit: Unit, offset: int) -> Json:
         cards = unit.transaction.cards(self.workspace, offset, _MOST_LISTED)
-        tasks, following = page((json.loads(card.summary) for card in cards), offset, None)
+        tasks, following = page((listing_on(card) for card in cards), offset, None)
         result: Json = {"tasks": tasks, "nextOffset": following}
         folder = self.workspace
         while not cards and not offset and folder != (folder := os.path.dirname(folder)):

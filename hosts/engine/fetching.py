@@ -8,8 +8,11 @@ import time
 import urllib.error
 import urllib.parse
 import urllib.request
+import zlib
 from contextlib import suppress
-from typing import Any
+from typing import IO, Any
+
+import webencodings
 
 from knowledge_work.hosts.engine.access import Access
 from knowledge_work.kernel import VERSION, limits
@@ -77,8 +80,14 @@ class _Dialler(urllib.request.HTTPHandler, urllib.request.HTTPSHandler):
                 connection.shutdown(socket.SHUT_RDWR)
 
 
+class _Redirects(urllib.request.HTTPRedirectHandler):
+    def redirect_request(self, req: urllib.request.Request, fp: IO[bytes], *rest: Any, **named: Any) -> Any:
+        fp.close()  # or its body would be read, whatever its size
+        return super().redirect_request(req, fp, *rest, **named)
+
+
 def fetch(url: str, access: Access) -> tuple[Download, int]:
-    """The body and the HTTP status. An error page is returned like any other."""
+    """The body, named by the address that it finally came from, and the HTTP status. An error page is returned like any other."""
     if not url.lower().startswith(("http://", "https://")):
         raise invalid("locator", "must be an http:// or https:// address.")
     dialler = _Dialler(access)
@@ -89,7 +98,7 @@ def fetch(url: str, access: Access) -> tuple[Download, int]:
         # A proxy would be the address that the guard sees, so a confined fetch uses none.
         urllib.request.ProxyHandler({} if access.confined else None),
         urllib.request.UnknownHandler(),
-        urllib.request.HTTPRedirectHandler(),
+        _Redirects(),
         urllib.request.HTTPDefaultErrorHandler(),
         urllib.request.HTTPErrorProcessor(),
     ):
@@ -101,7 +110,7 @@ def fetch(url: str, access: Access) -> tuple[Download, int]:
         if time.monotonic() >= dialler.deadline:
             raise TimeoutError
         return result
-    except (OSError, ValueError, http.client.HTTPException) as error:
+    except (OSError, ValueError, zlib.error, http.client.HTTPException) as error:
         cause = f"no full answer in {FETCH_SECONDS:g} s" if time.monotonic() >= dialler.deadline else error
         raise Refused(
             "unreadable", f"{url} cannot be fetched: {cause}. Check the address and try again."
@@ -114,8 +123,9 @@ def fetch(url: str, access: Access) -> tuple[Download, int]:
 def _download(opener: urllib.request.OpenerDirector, url: str) -> tuple[Download, int]:
     parts = urllib.parse.urlsplit(url)
     path, query = (urllib.parse.quote(part, safe="%/:@!$&'()*+,;=?") for part in (parts.path, parts.query))
+    asked = parts._replace(path=path, query=query, fragment="").geturl()
     try:
-        response = opener.open(parts._replace(path=path, query=query).geturl())
+        response = opener.open(asked)
     except urllib.error.HTTPError as error:
         if error.code < 400:
             raise ValueError("its redirects loop or leave the web") from None
@@ -124,8 +134,13 @@ def _download(opener: urllib.request.OpenerDirector, url: str) -> tuple[Download
         declared = int(response.headers.get("Content-Length") or 0)
         limits.enforce(url, declared, limits.DOCUMENT_BYTES, "bytes")
         data = response.read(limits.DOCUMENT_BYTES + 1)
-        limits.enforce(url, len(data), limits.DOCUMENT_BYTES, "bytes")
         if len(data) < declared:
             raise ValueError("the connection closed before the end")
+        if response.headers.get("Content-Encoding") == "gzip":  # some servers send it unasked
+            data = zlib.decompressobj(wbits=31).decompress(data, limits.DOCUMENT_BYTES + 1)
+        limits.enforce(url, len(data), limits.DOCUMENT_BYTES, "bytes")
+        # The web's labels are not Python's: iso-8859-1 means Windows-1252, and gb2312 means GBK.
+        charset = webencodings.lookup(response.headers.get_content_charset(""))
         media_type = response.headers.get_content_type() if "Content-Type" in response.headers else ""
-        return Download(url, data, media_type, response.headers.get_content_charset("")), response.status
+        name = url if response.url == asked else response.url
+        return Download(name, data, media_type, charset.codec_info.name if charset else ""), response.status

@@ -17,7 +17,6 @@ from knowledge_work.kernel import limits
 from knowledge_work.kernel.ports import Document, Download, Receipt
 from knowledge_work.kernel.records import Origin
 from knowledge_work.kernel.refusal import Json, Refused, invalid
-from knowledge_work.kernel.text import whole
 
 COMMAND_SECONDS = 300
 
@@ -50,10 +49,11 @@ class Reader:
             download = Download("The command's output", output, "text/plain", "utf-8")
             arguments |= {"command": locator} | ({"cwd": folder} if folder else {})
         download = attrs.evolve(download, encoding=encoding or download.encoding)
-        document: Document = self.registry.hook.kw_read_document(download=download)
+        document: Document = self.registry.read(download)
         if origin == "file" and not document.text.strip():
             raise Refused("unreadable", f"{locator} holds no text. Check that it is the right file.")
-        document = attrs.evolve(document, text=whole(document.text), http_status=status, exit_code=exit_code)
+        landed = download.name if origin == "url" and download.name != locator else ""
+        document = attrs.evolve(document, http_status=status, exit_code=exit_code, redirected_to=landed)
         return Receipt(origin, "", document.text, now(), arguments=arguments), document
 
     def _file(self, path: str, shown: str) -> bytes:

@@ -5,11 +5,12 @@ from functools import partial
 from importlib import import_module
 from typing import Any
 
+import attrs
 import pluggy
 
 from knowledge_work.hosts.engine import hooks
 from knowledge_work.kernel.case import Case
-from knowledge_work.kernel.ports import Document, Receipt, Texts
+from knowledge_work.kernel.ports import Document, Download, Receipt, Texts
 from knowledge_work.kernel.quotes.views import View
 from knowledge_work.kernel.records import Event, Finding
 from knowledge_work.kernel.refusal import Refused
@@ -17,6 +18,7 @@ from knowledge_work.kernel.text import whole
 from knowledge_work.plugins import trace
 
 GROUP = "knowledge_work"
+_CRASH = (Exception, SystemExit)
 _BUILT_IN = [
     *(f"plugins.{name}" for name in ("sqlite", "readers", "html_text", "tool_results", "links", "formats")),
     *(f"hosts.{name}" for name in ("dsh", "http", "mcp")),
@@ -47,6 +49,10 @@ class Registry:
             self.manager.check_pending()
         except pluggy.PluginValidationError as error:
             raise Refused("plugin_error", f"Plugin {name} does not fit the hooks: {error}") from error
+        if not self.manager.get_hookcallers(plugin):
+            raise Refused(
+                "plugin_error", f"Plugin {name} has no hook. Pass an object or module that uses @hookimpl."
+            )
 
     def _load_installed(self) -> None:
         from importlib.metadata import entry_points
@@ -60,22 +66,42 @@ class Registry:
                 raise Refused("plugin_error", message) from error
             self.add(plugin, entry_point.name)
 
+    def read(self, download: Download) -> Document:
+        document = self._first_document("kw_read_document", download=download)
+        assert document, "the built-in reader takes whatever no other does"
+        return document
+
     def unwrap(self, receipt: Receipt) -> Document:
-        document: Document | None = self.hook.kw_read_receipt(receipt=receipt)
-        return document or Document(receipt.text)
+        return self._first_document("kw_read_receipt", receipt=receipt) or Document(receipt.text)
+
+    def _first_document(self, hook: str, **arguments: Any) -> Document | None:
+        for name, reader in reversed(list(self._each(hook, **arguments))):
+            try:
+                if (document := reader()) is not None:
+                    return attrs.evolve(document, text=whole(document.text))
+            except Refused:
+                raise
+            except _CRASH as error:
+                message = (
+                    f"Plugin {name} crashed on this source ({error!r:.200}). Repair or remove the plugin."
+                )
+                raise Refused("plugin_error", message) from error
+        return None
 
     def views(self, text: str) -> Iterator[View]:
         for name, offer in self._each("kw_views", text=text):
             try:
-                yield from list(offer() or ())
-            except Exception:
+                offered = [View(whole(view.name), whole(view.text)) for view in offer() or ()]
+            except _CRASH:
                 _log_crash(name)
+            else:
+                yield from offered
 
     def findings(self, case: Case, summary: str, texts: Texts, now: str) -> Iterator[Finding]:
         for name, rule in self._each("kw_review", case=case, summary=summary, texts=texts, now=now):
             try:
                 yield from [_checked(finding) for finding in rule() or ()]
-            except Exception as error:
+            except _CRASH as error:
                 message = (
                     f"The review rule of plugin {name} crashed ({error!r:.200}). Repair or remove the plugin."
                 )
@@ -85,7 +111,7 @@ class Registry:
         for name, listener in self._each("kw_event", case_id=case_id, event=event):
             try:
                 listener()
-            except Exception:
+            except _CRASH:
                 _log_crash(name)
 
     def named(self, hook: str) -> dict[str, Any]:

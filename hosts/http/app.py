@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Awaitable, Callable, Iterable, Sequence
-from functools import lru_cache
 from urllib.parse import parse_qs, urlencode
 
 from starlette.applications import Starlette
@@ -79,8 +78,9 @@ class _Endpoints:
     def __init__(self, engine: Engine, workspaces: list[str], guard: Guard) -> None:
         self._workspaces, self._guard = workspaces, guard
         self._workbench = Workbench(repository_of(engine), workspaces)
-        # A session object holds its receipts, so those of the least recently used sessions expire.
-        self._sessions = lru_cache(maxsize=_SESSIONS_KEPT)(engine.session)
+        self._engine = engine
+        # The sessions that hold receipts, least recently added to first. Only the event loop touches this.
+        self._holding: dict[tuple[str, str], Session] = {}
 
     def _session(self, request: Request) -> Session:
         named = request.query_params.get("workspace", self._workspaces[0])
@@ -89,7 +89,15 @@ class _Endpoints:
             raise Refused(
                 "forbidden", "The server was not started for that workspace. Start it with --also DIR."
             )
-        return self._sessions(workspace, request.query_params.get("session", api.DEFAULT_SESSION))
+        key = workspace, request.query_params.get("session", api.DEFAULT_SESSION)
+        return self._holding.get(key) or self._engine.session(*key)
+
+    def _hold(self, session: Session) -> Session:
+        key = session.workspace, session.session_id
+        self._holding[key] = self._holding.pop(key, session)
+        if len(self._holding) > _SESSIONS_KEPT:
+            del self._holding[next(iter(self._holding))]
+        return session
 
     async def openapi(self, request: Request) -> Response:
         return _json(api.openapi(request.scope.get("root_path", "")))
@@ -109,7 +117,7 @@ class _Endpoints:
     async def receipt(self, request: Request) -> Response:
         if self._guard.role(request) != "write":
             raise _read_only()
-        session, body = self._session(request), await capped_body(request, limits.REQUEST_BYTES)
+        session, body = self._hold(self._session(request)), await capped_body(request, limits.REQUEST_BYTES)
         return _json(await run_in_threadpool(_record, session, body))
 
     async def records(self, request: Request) -> Response:

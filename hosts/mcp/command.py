@@ -42,4 +42,9 @@ def mcp(context: click.Context, allow_urls: bool, networks: tuple[str, ...]) -> 
     session_id = invocation.session_id if is_named else f"mcp-{os.urandom(4).hex()}"
     access = Access(("file", "url") if allow_urls or networks else ("file",), networks=networks)
     repository = repository_of(invocation.engine)
-    serve(repository, Session(repository, invocation.workspace, session_id, access))
+    session = Session(repository, invocation.workspace, session_id, access)
+    serve(
+        repository,
+        session,
+        ["kw", *(["--db", invocation.db] if invocation.db else []), "--workspace", session.workspace],
+    )

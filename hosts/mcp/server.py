@@ -1,8 +1,9 @@
 """The nine tools, reports as resources, and a prompt for each mode."""
 
-import json
 import re
+import shlex
 from typing import Any
+from urllib.parse import parse_qs, urlsplit
 
 import anyio
 from mcp import MCPError, stdio_server, types
@@ -11,6 +12,7 @@ from mcp.server.lowlevel import Server
 from knowledge_work.hosts.engine.repository import Repository
 from knowledge_work.hosts.engine.session import Session
 from knowledge_work.kernel import VERSION, guidance, limits
+from knowledge_work.kernel.progress import listing_on
 from knowledge_work.kernel.refusal import Json, Refused
 from knowledge_work.kernel.sizes import text_page
 from knowledge_work.kernel.text import to_json
@@ -26,8 +28,8 @@ def _report_uri(case_id: str, revision: object) -> str:
 
 
 class _Handlers:
-    def __init__(self, repository: Repository, session: Session) -> None:
-        self._repository, self._session = repository, session
+    def __init__(self, repository: Repository, session: Session, kw: list[str]) -> None:
+        self._repository, self._session, self._kw = repository, session, kw
 
     async def list_tools(self, *request: Any) -> types.ListToolsResult:
         return types.ListToolsResult(tools=[_tool(declared) for declared in self._session.tools()])
@@ -54,8 +56,13 @@ class _Handlers:
             )
             del result["preview"]
             return text_page(read["text"], 0, None, result) | {"totalCharacters": read["totalCharacters"]}
+        for report in (
+            [result["report"]] if "report" in result else result.get("task", {}).get("deliveries", ())
+        ):
+            case_id = parse_qs(urlsplit(report["url"]).query)["report"][0]
+            report["url"] = _report_uri(case_id, report["revision"])
         if tool == "knowledge_deliver":
-            result["report"]["url"] = _report_uri(result["task"]["id"], result["report"]["revision"])
+            result["report"]["command"] = shlex.join([*self._kw, "report", result["task"]["id"]])
         return result
 
     async def list_resources(
@@ -73,7 +80,7 @@ class _Handlers:
                 types.Resource(
                     uri=_report_uri(case.id, delivery.revision),
                     name=f"{case.id}-r{delivery.revision}.md",
-                    title=json.loads(card.summary)["title"],
+                    title=listing_on(card)["title"],
                     description=("Partial report" if delivery.partial else "Report")
                     + (", out of date" if case.is_out_of_date(delivery) else ""),
                     mime_type="text/markdown",
@@ -148,8 +155,9 @@ def _tool(declared: Json) -> types.Tool:
     )
 
 
-def serve(repository: Repository, session: Session) -> None:
-    handlers = _Handlers(repository, session)
+def serve(repository: Repository, session: Session, kw: list[str]) -> None:
+    """`kw` is how the person runs the command line on this store and workspace."""
+    handlers = _Handlers(repository, session, kw)
     server: Server[Any] = Server(
         "knowledge-work",
         version=VERSION,

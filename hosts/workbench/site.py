@@ -1,6 +1,5 @@
 """Which page a query asks for."""
 
-import json
 from collections.abc import Mapping, Sequence
 from importlib.resources import files
 from itertools import islice
@@ -14,6 +13,7 @@ from knowledge_work.hosts.workbench.wording import workbench_wording
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.impact import impact
 from knowledge_work.kernel.ports import Card
+from knowledge_work.kernel.progress import listing_on
 from knowledge_work.kernel.refusal import Json, Refused
 from knowledge_work.kernel.report.build import build_report
 from knowledge_work.kernel.tools.read import delivery_at, history_json, known_revision
@@ -102,7 +102,7 @@ class Workbench:
             query.text("status"),
             query.text("q").strip().casefold(),
         )
-        rows = (json.loads(card.summary) | {"card": card} for card in cards)
+        rows = (listing_on(card) | {"card": card} for card in cards)
         shown = [
             row
             for row in rows

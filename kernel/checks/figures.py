@@ -60,6 +60,7 @@ _COUNTED = re.compile(r"[個个人名位次件項项條条家種种份台月成]
 _REFERRING = re.compile(r"(?:\b(?:[Tt]he|[Tt]hese|[Tt]hose|[Aa]ll|[Oo]ther) |[這这那])\Z")
 _IDIOM = re.compile(r"[陸參拾伍]|[千萬万]+[一]?|一一")
 _NAMING = re.compile(r"(?:[A-Z][A-Za-z.]*[ -]?|[A-Za-z]|第 ?|[#§] ?|version )\Z")
+_NAMED = re.compile(r"[ -]?[A-Z]|-\d+ [A-Z]")  # 737 MAX
 _PLAIN = CharacterMap(
     lambda c: chr(ord(c) - 0xFEE0) if "！" <= c <= "～" and c != "，" else "-" if c in "−–" else c
 )
@@ -118,13 +119,13 @@ def held_by(texts: Iterable[str]) -> set[Value]:
     return values | {_IMPLIED[word] for word in re.findall("[a-z]+|半", text) if word in _IMPLIED}
 
 
-def _claimed(text: str) -> Iterator[tuple[str, Value, bool]]:
+def _claimed(text: str, counts: bool) -> Iterator[tuple[str, Value, bool]]:
     """Each figure that a statement asserts, and whether it is a name or a year rather than a quantity."""
     plain = LINK.sub(" ", _prepare(text))
     for figure in _FIGURE.finditer(_lower(plain)):
         value, before = _value(figure), plain[max(figure.start() - 24, 0) : figure.start()]
         has_unit = _UNIT.match(plain, figure.end()) is not None
-        is_reference = _REFERRING.search(before) is not None
+        is_reference = not counts or _REFERRING.search(before) is not None
         if (
             (figure["english"] or figure["han"])
             and not has_unit
@@ -138,13 +139,19 @@ def _claimed(text: str) -> Iterator[tuple[str, Value, bool]]:
             if not (has_unit or is_counted):
                 continue
         is_year = re.fullmatch(r"(?:19|20)\d\d", figure[0]) is not None
-        is_name = not has_unit and not figure["english"] and _NAMING.search(before) is not None
+        is_named = _NAMING.search(before) or _NAMED.match(plain, figure.end())
+        is_name = not has_unit and not figure["english"] and bool(is_named)
         yield plain[figure.start() : figure.end()], value, is_year or is_name
 
 
-def unquoted(statement: str, quotes: Iterable[str], surroundings: Iterable[str]) -> list[str]:
-    """A quantity must be in the quotes. A name or year (`Article 38`) may come from the surroundings."""
-    claimed = list(_claimed(statement))
+def unquoted(
+    statement: str, quotes: Iterable[str], surroundings: Iterable[str], *, counts: bool = True
+) -> list[str]:
+    """A quantity must be in the quotes. A name or year (`Article 38`) may come from the surroundings.
+
+    Without `counts`, a count in words is let pass: "six actions" in a summary may count the claims.
+    """
+    claimed = list(_claimed(statement, counts))
     held = held_by(quotes) if claimed else set()
     absent = [(shown, value, is_name) for shown, value, is_name in claimed if value not in held]
     around = held_by(surroundings) if any(is_name for _, _, is_name in absent) else set()

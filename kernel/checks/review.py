@@ -147,7 +147,7 @@ def _summary(case: Case, summary: str) -> Iterator[Finding]:
         for claim in claims
         for text in (claim.statement, claim.reasoning, *(evidence.quote for evidence in claim.evidence))
     )
-    if figures := unquoted(CITATION.sub("", summary), held, surroundings(case, claims)):
+    if figures := unquoted(CITATION.sub("", summary), held, surroundings(case, claims), counts=False):
         listed = clip(", ".join(figures), 200)
-        message = f"No claim holds {listed}. Correct the summary, or add a claim for the figure."
+        message = f"No claim holds {listed}. If that is a mistake, deliver again with a corrected summary."
         yield Finding("figure_not_quoted", "summary", message, "warning", listed)

@@ -17,7 +17,10 @@ _SENTENCE_END = re.compile(
     )""",
     re.VERBOSE,
 )
-_ABBREVIATION = re.compile(r"\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|No|Art|Sec|Fig|Vol|Inc|vs|e\.g|i\.e|approx|pp?)\Z")
+# Also the dots that lead across a row of a table.
+_ABBREVIATION = re.compile(
+    r"\.\.\Z|\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|No|Art|Sec|Fig|Vol|Inc|vs|e\.g|i\.e|approx|pp?)\Z"
+)
 
 
 def sentence_around(text: str, start: int, end: int) -> tuple[str, str]:

@@ -52,12 +52,13 @@ def source_entry(case: Case, source: Source, labels: dict[str, str], words: Word
     arrival = words(f"origin.{source.origin}", tool=source.tool, time=seen)
     if source.captured_at[:10] != seen[:10]:
         arrival += words("separator") + words("source.captured", date=source.captured_at[:10])
+    call = f"{source.address} {source.arguments if source.origin == 'tool' else ''}".strip()
     return SourceEntry(
         id=source.id,
         label=labels[source.id],
         title=source.title,
         arrival=arrival,
-        call=clip(f"{source.address} {source.arguments if source.origin == 'tool' else ''}".strip(), 600),
+        call=" → ".join(clip(part, 600) for part in (call, source.redirected_to) if part),
         notes=tuple(notes),
         labels=tuple(words(f"label.{key}", value=value) for key, value in given.items() if value),
         digest=source.digest,
@@ -67,7 +68,8 @@ def source_entry(case: Case, source: Source, labels: dict[str, str], words: Word
 def place(source: Source, evidence: Evidence, words: Wording) -> str:
     """The file and the page or line where a quote was found."""
     parts = [
-        evidence.file or (source.address if evidence.line and source.address_kind == "file" else ""),
+        evidence.file
+        or (source.address if (evidence.line or evidence.page) and source.address_kind == "file" else ""),
         words("place.page", number=evidence.page) if evidence.page else "",
         words("place.line", number=evidence.line) if evidence.line else "",
     ]

@@ -78,5 +78,8 @@ def _convert_case(old: apsw.Connection, tables: Tables, case_id: str, workspace:
         entry = seal(event)
         case = evolve(case, [(event, entry.hash)])
         tables.append(card_of(case), [entry], {key: body.encode() for key, body in texts.items()})
-    if case.revision != old.execute("SELECT state ->> 'revision' FROM tasks WHERE id = ?", (case_id,)).get:
+    if (
+        case.revision
+        != json.loads(old.execute("SELECT state FROM tasks WHERE id = ?", (case_id,)).get)["revision"]
+    ):
         raise ValueError("its history stops before its last revision")

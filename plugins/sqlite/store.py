@@ -13,7 +13,13 @@ from knowledge_work.kernel.refusal import Refused
 from knowledge_work.plugins.sqlite.copying import copy_database
 from knowledge_work.plugins.sqlite.tables import APPLICATION_ID, FORMAT, SCHEMA, Tables
 
-_LEGACY_TABLES = {"tasks", "bindings", "sources", "history", "reports"}
+_LEGACY_TABLES = {
+    "tasks": "id workspace state",
+    "bindings": "session workspace task",
+    "sources": "task id body",
+    "history": "task revision action actor at state",
+    "reports": "task revision body partial",
+}
 _POLL_SECONDS = 0.002
 _WAIT_SECONDS = 120
 
@@ -25,7 +31,7 @@ _FAILURES: dict[type[apsw.Error], tuple[str, str]] = {
     ),
     apsw.ReadOnlyError: (
         "store_unavailable",
-        "is read-only. Make the file and its folder writable, or use a copy.",
+        "is read-only. Make it, its -wal and -shm files and its folder writable.",
     ),
     apsw.CantOpenError: (
         "store_unavailable",
@@ -86,7 +92,11 @@ class SqliteStore:
 
     def check(self) -> list[str]:
         with self._connection("read") as connection:
-            return [row[0] for row in connection.execute("PRAGMA integrity_check(20)") if row[0] != "ok"]
+            faults = [row[0] for row in connection.execute("PRAGMA integrity_check(20)") if row[0] != "ok"]
+            strays = connection.execute("SELECT case_id FROM events EXCEPT SELECT id FROM cases")
+            return faults + [
+                f"{row[0]}: it has events but is missing from the list of cases" for row in strays
+            ]
 
     def close(self) -> None:
         self._closed = True
@@ -115,6 +125,8 @@ class SqliteStore:
 
     def _prepare(self, connection: apsw.Connection) -> None:
         """Nothing is written until the file is known to be ours."""
+        if not self._in_memory and os.path.getsize(self._path) == 1:
+            raise apsw.NotADBError("SQLite would take a file of one byte for an empty database")
         with _transaction(connection, "read"):
             kind = self._kind(connection)
         if kind != "current":
@@ -141,9 +153,14 @@ class SqliteStore:
                 f"{self._path} has format {version}, from a newer release. Upgrade Knowledge Work to open it."
             )
             raise Refused("unknown_format", message)
-        if (application, version) == (0, 0) and (not tables or tables >= _LEGACY_TABLES):
+        if (application, version) == (0, 0) and (not tables or _is_legacy(connection)):
             return "legacy" if tables else "empty"
         raise Refused("unknown_format", f"{self._path} is another program's database. Choose another path.")
+
+
+def _is_legacy(connection: apsw.Connection) -> bool:
+    columns = "SELECT group_concat(name, ' ') FROM pragma_table_info(?)"
+    return all(connection.execute(columns, (table,)).get == names for table, names in _LEGACY_TABLES.items())
 
 
 def _use_wal(connection: apsw.Connection) -> None:

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 import apsw
 
-from knowledge_work.kernel.log import Entry
+from knowledge_work.kernel.log import Entry, damaged
 from knowledge_work.kernel.ports import Binding, Card
 
 APPLICATION_ID = 0x4B574F52  # "KWOR"
@@ -51,7 +51,10 @@ class Tables:
 
     def _cards(self, clause: str, values: tuple[str | int, ...]) -> list[Card]:
         rows = self._execute(f"{_CARDS} {clause}", values)
-        return [Card(row[0], row[1], row[2], row[3], row[4], row[5], bool(row[6])) for row in rows]
+        try:
+            return [Card(row[0], row[1], int(row[2]), row[3], row[4], row[5], bool(row[6])) for row in rows]
+        except ValueError:
+            raise damaged("the list of cases cannot be read") from None
 
     def entries(self, case_id: str, after: int, through: int) -> Iterator[Entry]:
         # In batches, so that a reader who stops early leaves no statement open.

@@ -32,7 +32,8 @@ def test_exit_statuses(applied):
 
 
 def test_source_text_cannot_steer_a_terminal(kw):
-    text = "Plain words come first. \x1b]0;title\x07 \x1b[2J \x9b31m \u202e and plain words come last, with many more to follow them."
+    text = "Plain words come first. \x1b]0;title\x07 \x1b[2J \x9b31m \u202e and plain words come last."
+    text += " Many more follow them, so that this is plainly a text."
     kw.write("a.txt", text)
     kw(
         "call",
@@ -123,6 +124,7 @@ def test_backup_check_and_purge(applied):
     applied.write("secret.toml", samples.CASE + '\n[[source]]\nid = "secret"\nfile = "secret.txt"\n')
     applied("apply", "secret.toml")
     applied("store", "backup", "copy.sqlite")
+    assert (applied.folder / "copy.sqlite").stat().st_mode & 0o077 == 0
     applied("store", "backup", "copy.sqlite", status=1)
     applied("store", "purge", "secret.toml", status=1, input="n\n")
     applied("store", "purge", "secret.toml", "--yes")

@@ -102,6 +102,7 @@ def test_our_own_report_and_a_subagent_s_answer_are_not_independent(agent):
         ("Version 3.13.1", "version 3.13.2", ["3.13.1"]),
         ("One of the two vendors, 十分一致的一個方案", "a vendor", []),
         ("Article 38 grants leave.", "grants leave", []),
+        ("The 38 MAX has 73 seats.", "has 73 seats", []),
         ("Article 39 grants leave.", "grants leave", ["39"]),
         ("It grants 38 days.", "grants leave", ["38"]),
     ],
@@ -113,7 +114,7 @@ def test_figures_are_compared_by_value(statement, quote, absent):
 def test_an_unquoted_figure_warns_in_a_fact_and_in_the_summary(agent):
     agent.fact("a1", agent.source("It rose 15% in May."), "rose 15% in May", "It rose 51%.")
     assert agent.findings() == (set(), {("figure_not_quoted", "a1")})
-    [warning] = agent.deliver(summary="Up 15%, or 70% a year [a1].")["warnings"]
+    [warning] = agent.deliver(summary="Two things: up 15%, or 70% a year [a1].")["warnings"]
     assert (warning["code"], warning["subject"]) == ("figure_not_quoted", "summary")
     report = agent.read(kind="report")["text"]
     assert "not in its quotes: 51." in report and "no finding holds: 70." in report

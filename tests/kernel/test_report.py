@@ -20,7 +20,10 @@ TEXTS = {
             "How should we reach the island?",
             ["What does it cost?", "How long does it take?"],
         ),
-        "old": "The ferry costs 12 euros. It is not\nsuitable for cars. The crossing takes two hours.\n\nThe bus costs 9 euros.",
+        "old": (
+            "The ferry costs 12 euros. It is not\nsuitable for cars. The crossing takes two hours."
+            "\n\nThe bus costs 9 euros."
+        ),
         "user": "I heard that the crossing takes three hours.",
         "quotes": ("ferry costs 12 euros", "takes two hours", "takes three hours", "bus costs 9 euros"),
         "claims": (

@@ -4,7 +4,9 @@ import pytest
 
 from tests.support import refusal
 
-OLD = "Opening hours are\nnine to five.\n\nPets are welcome.\n\nThe fee is 10 euros a day.\n\nParking is free on the roof."
+OLD = (
+    "Opening hours are\nnine to five.\n\nPets are welcome.\n\nThe fee is 10 euros a day.\n\nParking is free."
+)
 NEW = "Opening hours are nine to five.\n\nPets are welcome. Except dogs.\n\nThe fee is 12 euros a day.\n\nWe thank you."
 
 

@@ -17,7 +17,8 @@ def write_old_store(path, claims=1, quote="Revenue fell 15%"):
         CREATE TABLE tasks (id TEXT PRIMARY KEY, workspace TEXT, state TEXT);
         CREATE TABLE bindings (session TEXT PRIMARY KEY, workspace TEXT, task TEXT);
         CREATE TABLE sources (task TEXT, id TEXT, body TEXT, PRIMARY KEY (task, id));
-        CREATE TABLE history (task TEXT, revision INTEGER, action TEXT, actor TEXT, at TEXT, state TEXT, PRIMARY KEY (task, revision));
+        CREATE TABLE history (task TEXT, revision INTEGER, action TEXT, actor TEXT, at TEXT, state TEXT,
+            PRIMARY KEY (task, revision));
         CREATE TABLE reports (task TEXT, revision INTEGER, body TEXT, partial INTEGER, PRIMARY KEY (task, revision));
         """
     ).fetchall()

@@ -7,9 +7,14 @@ function isBusy() {
   return document.hidden || typing || !document.getSelection().isCollapsed
 }
 
-// The innermost element with an id that is on screen, so that rows added above it do not move it.
+// A claim's number changes when others arrive before it, so a claim is known by its key.
+const KNOWN = '[data-key], [id]'
+const selectorOf = element =>
+  element.dataset.key ? `[data-key="${CSS.escape(element.dataset.key)}"]` : `#${CSS.escape(element.id)}`
+
+// The first innermost element on screen, so that rows added above it do not move it.
 function landmark(content) {
-  const visible = [...content.querySelectorAll('[id]')].filter(element => {
+  const visible = [...content.querySelectorAll(KNOWN)].filter(element => {
     const box = element.getBoundingClientRect()
     return box.height > 0 && box.bottom > 0 && box.top < innerHeight && !element.closest('svg')
   })
@@ -17,13 +22,12 @@ function landmark(content) {
 }
 
 function swap(content, fresh) {
+  const same = element => element === content ? fresh : fresh.querySelector(selectorOf(element))
   const mark = scrollY > 0 ? landmark(content) : undefined
   const top = mark?.getBoundingClientRect().top
-  const focused = content.contains(document.activeElement) ? document.activeElement : undefined
-  const twins = root => [...root.querySelectorAll(focused.tagName)].filter(
-    element => element.getAttribute('href') === focused.getAttribute('href'))
-  const rank = focused && twins(content).indexOf(focused)
-  const same = element => fresh.querySelector(`#${CSS.escape(element.id)}`)
+  const focused = document.activeElement
+  const holder = content.contains(focused) && focused.parentElement.closest(KNOWN)
+  const rank = holder && [...holder.querySelectorAll(focused.tagName)].indexOf(focused)
   const scrolled = [...content.querySelectorAll('.scroll')].map(element => element.scrollLeft)
 
   for (const opened of content.querySelectorAll('details[id][open]')) same(opened)?.setAttribute('open', '')
@@ -32,7 +36,7 @@ function swap(content, fresh) {
   }
   content.replaceWith(fresh)
   fresh.querySelectorAll('.scroll').forEach((element, at) => { element.scrollLeft = scrolled[at] ?? 0 })
-  if (focused) twins(fresh)[rank]?.focus({preventScroll: true})
+  if (holder) same(holder)?.querySelectorAll(focused.tagName)[rank]?.focus({preventScroll: true})
   if (mark && same(mark)) scrollBy(0, same(mark).getBoundingClientRect().top - top)
 }
 
