@@ -1,141 +1,83 @@
 """Whose words a tool result holds: a third party's, another model's, our own, or the agent's."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import Any
+from collections.abc import Iterable, Iterator, Sequence
 
-from knowledge_work.kernel.commands import TOOLS
+from knowledge_work.kernel import calls
 from knowledge_work.kernel.ports import Document, Receipt
+from knowledge_work.kernel.quotes.markup import without_markup
 from knowledge_work.kernel.records import Voice
 from knowledge_work.kernel.text import UNSPACED
 
-PATH_KEYS = ("file_path", "path", "filePath", "filename", "file")
-URL_KEYS = ("url", "uri")
-COMMAND_KEYS = ("command", "cmd")
-_NOT_CONTENT = frozenset([*PATH_KEYS, *URL_KEYS, "description", "cwd", "workdir", "old_string", "old_str"])
-
-_MODEL_TOOL = re.compile(r"(?i)sub_?agent|^(?:task|agent|delegate|workflow|\w+_agents?|send_message)$")
-_WRITING_TOOL = re.compile(r"(?i)write|edit|create|patch|replace|append|save")
-_BOOKKEEPING_TOOL = re.compile(
-    r"(?i)^(?:todo_?write|write|edit|multi_?edit|write_file|edit_file|present|skill)$"
-)
-_OWN_REPORT = re.compile(r"Knowledge Work · kw-[0-9a-f-]+ · |## 來源與原文依據")
-_OWN_CALL = re.compile(rf"\b(?:{'|'.join(TOOLS)})\s*\(|\bkw\s(?:.*\s)?(?:call|report|show|apply)\b")
-_READING_PROGRAMS = frozenset(["cat", "cd", "egrep", "fgrep", "grep", "head", "ls", "nl", "rg", "tail", "wc"])
-_WRITES_FILE = re.compile(
-    r"(?<![2&])>(?!&| ?/dev/null)|\b(?:tee|cp|mv|ln)\b|\bsed\b.* -i|open\(|[wW]rite|-Content"
-)
+_REPORT_SIGNS = ("Knowledge Work · kw-", "## 來源與原文依據")
+_REPORT_LINE = re.compile(r"\*\*F\d+ · ")
 _WORD = re.compile(f"[{UNSPACED}]|[^\\W{UNSPACED}]+")
 _RUN = 3
-
-
-def is_own_tool(name: str) -> bool:
-    """Also under a client's prefix, as in `mcp__kw__knowledge_read`."""
-    return re.split(r"__|[./:]", name)[-1] in TOOLS
-
-
-def is_bookkeeping(name: str) -> bool:
-    return _BOOKKEEPING_TOOL.match(name) is not None
+_MOSTLY = 0.8
 
 
 def voice_of(receipt: Receipt, document: Document) -> Voice:
-    calls_us = any(_OWN_CALL.search(str(receipt.arguments.get(key, ""))) for key in (*COMMAND_KEYS, "code"))
-    has_marker = "Knowledge Work · " in document.text or "## 來源" in document.text
-    if calls_us or (has_marker and _OWN_REPORT.search(document.text)):
+    text = document.text
+    if calls.runs_us(receipt) or any(sign in text for sign in _REPORT_SIGNS) or _REPORT_LINE.search(text):
         return "own_report"
-    return "model" if _MODEL_TOOL.search(receipt.tool) else ""
+    return "model" if calls.asks_a_model(receipt) else ""
 
 
 def authored_spans(
     receipt: Receipt, document: Document, earlier: Sequence[Receipt]
 ) -> tuple[tuple[int, int], ...]:
     """The spans of a result that repeat what the agent wrote, in this call or into a file that it reads."""
-    written = [] if _only_reads(receipt) else list(_strings(receipt.arguments))
+    spoken, asked = list(calls.words_in(receipt)), list(calls.queries_in(receipt))
     if "job_id" in receipt.arguments:  # the output of a command that an earlier call left running
-        written += [_command(call) for call in earlier if not _only_reads(call)]
-    names = _file_names(receipt) | {_base_name(mark.file) for mark in document.marks if mark.file}
-    for call in reversed(earlier) if names else ():
-        if call.is_error or not _writes(call):
+        spoken += [text for call in earlier if calls.command_of(call) for text in calls.words_in(call)]
+    written = list(_written_into_files(receipt, document, earlier))
+    return _repeats(document.text, spoken, written, asked) if spoken or written or asked else ()
+
+
+def _written_into_files(receipt: Receipt, document: Document, earlier: Sequence[Receipt]) -> Iterator[str]:
+    paths = calls.paths_in(receipt) | {mark.file for mark in document.marks if mark.file}
+    reads_unnamed = calls.reads_unnamed_files(receipt) and not document.marks
+    for position in reversed(range(len(earlier))) if paths or reads_unnamed else ():
+        call = earlier[position]
+        if call.is_error or not calls.writes(call):
             continue
-        if not names.isdisjoint(theirs := _file_names(call)):
-            written += _strings(call.arguments)
-            # What was copied into the file counts as written there.
-            names |= theirs
-    return _repeats(document.text, " ".join(written)) if written else ()
+        if calls.share_a_file(paths, theirs := calls.paths_in(call)):
+            yield from calls.words_in(call)
+            paths |= theirs  # what was copied into the file counts as written there
+        elif reads_unnamed:
+            # It may not be among the files read, so lines that the agent only copied are let pass.
+            lines = (line.strip() for text in calls.words_in(call) for line in text.split("\n")[:2000])
+            yield from (line for line in lines if not any(line in seen.text for seen in earlier[:position]))
 
 
 def is_authored(text: str, spans: Sequence[tuple[int, int]], quote: str) -> bool:
-    """Whether nearly all of a quote lies in the spans that the agent wrote."""
+    """Whether all of a quote lies in the spans that the agent wrote, with or without their markup."""
     if not spans:
         return False
-    words = _words(quote)
-    written = _words(" ".join(text[start:end] for start, end in spans))
-    size = min(_RUN, len(words))
-    runs = _runs(written, size)
-    covered = {
-        at + step for at, run in enumerate(_in_runs(words, size)) if run in runs for step in range(size)
-    }
-    return len(covered) >= 0.8 * len(words) > 0
-
-
-def _command(receipt: Receipt) -> str:
-    return " ".join(_strings([receipt.arguments.get(key) for key in (*COMMAND_KEYS, "code")]))
-
-
-def _only_reads(receipt: Receipt) -> bool:
-    """A search of files prints only what they hold, whatever the pattern says."""
-    if receipt.tool.lower() in ("grep", "glob"):
-        return True
-    unquoted = re.sub(r"'[^']*'|\"[^\"$`]*\"", "''", command := _command(receipt))
-    programs = {part.split()[0] for part in re.split(r"[|;&\n]+", unquoted) if part.strip()}
-    return (
-        bool(command)
-        and programs <= _READING_PROGRAMS
-        and not re.search(r"<[<(]|\$\(|`|\brg\b.* (?:-r|--replace)\b", unquoted)
-    )
-
-
-def _writes(receipt: Receipt) -> bool:
-    return bool(_WRITING_TOOL.search(receipt.tool) or _WRITES_FILE.search(_command(receipt)))
-
-
-def _file_names(receipt: Receipt) -> set[str]:
-    paths = list(_strings([receipt.arguments.get(key) for key in PATH_KEYS]))
-    command = _command(receipt)
-    paths += re.findall(r"[\w./\\-]*\w\.[A-Za-z]\w{0,7}\b", command[:100_000])
-    paths += re.findall(r"(?:>|\b(?:cat|tee|head|tail)\s)\s*[\"']?([\w./\\][\w./\\-]*)", command)
-    return {_base_name(path) for path in paths} - {"", "null"}
-
-
-def _base_name(path: str) -> str:
-    return re.split(r"[/\\]", path)[-1]
-
-
-def _strings(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict):
-        yield from _strings([item for key, item in value.items() if key not in _NOT_CONTENT])
-    elif isinstance(value, list):
-        for item in value:
-            yield from _strings(item)
+    written, words = " ".join(text[start:end] for start, end in spans), " ".join(_words(quote))
+    readings = (written, re.sub(r"<[^<>]*>", " ", without_markup(written)))
+    return bool(words) and any(f" {words} " in f" {' '.join(_words(reading))} " for reading in readings)
 
 
 def _words(text: str) -> list[str]:
-    return _WORD.findall(text.lower())
+    return _WORD.findall(text.lower().replace("_", " "))
 
 
-def _in_runs(words: list[str], size: int) -> Iterator[tuple[str, ...]]:
-    return zip(*(words[step:] for step in range(size)), strict=False)
+def _words_of(texts: Iterable[str]) -> list[str]:
+    text = " ".join(texts)
+    return _words(text) + (_words(without_markup(text)) if "\\" in text else [])
 
 
-def _runs(words: list[str], size: int) -> set[tuple[str, ...]]:
-    return set(_in_runs(words, size))
+def _in_runs(words: list[str]) -> Iterator[tuple[str, ...]]:
+    return zip(*(words[step:] for step in range(_RUN)), strict=False)
 
 
-def _repeats(text: str, written: str) -> tuple[tuple[int, int], ...]:
-    written_words = _words(written) + _words(re.sub(r"\\[nt]", " ", written))
-    vocabulary, runs = set(written_words), _runs(written_words, _RUN)
+def _repeats(
+    text: str, spoken: list[str], written: list[str], asked: list[str]
+) -> tuple[tuple[int, int], ...]:
+    sources = [_words_of(texts) for texts in (spoken, written, asked)]
+    said, filed = set(sources[0]), set(sources[1])
+    runs = {run for words in sources for run in _in_runs(words)}
     spans: list[tuple[int, int]] = []
 
     def add(start: int, end: int) -> None:
@@ -145,12 +87,12 @@ def _repeats(text: str, written: str) -> tuple[tuple[int, int], ...]:
 
     for line in re.finditer(r"[^\n\x1e]+", text):
         words = _words(line[0])
-        # A line made only of the agent's words counts in any order, as from `printf`.
-        if words and vocabulary.issuperset(words):
+        # A command can reorder its own words, or fill in a few, as `printf` does.
+        if words and (filed.issuperset(words) or sum(word in said for word in words) >= _MOSTLY * len(words)):
             add(*line.span())
-        elif not runs.isdisjoint(_in_runs(words, _RUN)):
+        elif not runs.isdisjoint(_in_runs(words)):
             places = list(_WORD.finditer(text, *line.span()))
-            for at, run in enumerate(_in_runs([place[0].lower() for place in places], _RUN)):
+            for at, run in enumerate(_in_runs([place[0].lower() for place in places])):
                 if run in runs:
                     add(places[at].start(), places[at + _RUN - 1].end())
     return tuple(spans)

@@ -2,7 +2,7 @@
 
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import islice, takewhile
+from itertools import islice
 
 import attrs
 
@@ -10,6 +10,7 @@ from knowledge_work.kernel.authorship import is_authored
 from knowledge_work.kernel.given import Given
 from knowledge_work.kernel.ports import Texts
 from knowledge_work.kernel.quotes.fidelity import is_faithful
+from knowledge_work.kernel.quotes.markup import cuts_marked_word
 from knowledge_work.kernel.quotes.match import Match, matches
 from knowledge_work.kernel.quotes.nearest import Miss, explain
 from knowledge_work.kernel.quotes.passages import sentence_around
@@ -18,6 +19,7 @@ from knowledge_work.kernel.records import Evidence, Mark, Source
 from knowledge_work.kernel.text import digest
 
 PLUGIN_VIEW = "plugin:"
+_OCCURRENCES = 1000
 
 
 @attrs.define
@@ -34,7 +36,7 @@ class Quoter:
 
     def views(self) -> Iterator[View]:
         yield from views_of(self.text)
-        for view in self.given.views(self.text):
+        for view in self.given.views(reading_view(self.text).text):
             yield View(PLUGIN_VIEW + view.name, view.text)
 
     def find(self, quote: str) -> Evidence | None:
@@ -44,10 +46,13 @@ class Quoter:
         return None
 
     def matches(self, view: View, quote: str) -> Iterator[Match]:
-        found = matches(view.text, quote)
-        if view.name.startswith(PLUGIN_VIEW):
-            return takewhile(lambda match: is_faithful(self.text, match.exact), found)
-        return found
+        for match in islice(matches(view.text, quote), _OCCURRENCES):
+            if view.name.startswith(PLUGIN_VIEW) and not is_faithful(
+                reading_view(self.text).text, match.exact
+            ):
+                return
+            if not cuts_marked_word(view.text, match.start) and not cuts_marked_word(view.text, match.end):
+                yield match
 
     def explain(self, quote: str) -> Miss:
         # Later views differ only in markup, and each costs a full scan.

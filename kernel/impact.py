@@ -1,7 +1,7 @@
 """What became of each quote when its source was replaced. A surviving quote is not a surviving claim."""
 
 from collections.abc import Collection
-from itertools import islice
+from functools import lru_cache
 from typing import Literal, get_args
 
 import attrs
@@ -11,7 +11,7 @@ from knowledge_work.kernel.evidence import Quoter, view_text
 from knowledge_work.kernel.given import Given
 from knowledge_work.kernel.quotes.match import Match
 from knowledge_work.kernel.quotes.passages import paragraph_span
-from knowledge_work.kernel.quotes.typography import same_words
+from knowledge_work.kernel.quotes.typography import SKELETON, same_words
 from knowledge_work.kernel.quotes.views import View
 from knowledge_work.kernel.records import Evidence
 from knowledge_work.kernel.staleness import is_stale, resting_on
@@ -19,7 +19,6 @@ from knowledge_work.kernel.text import one_line
 
 Status = Literal["premise", "unchanged", "context_changed", "changed", "gone"]
 _BEST_FIRST: tuple[Status, ...] = get_args(Status)
-_OCCURRENCES = 1000
 _CHANGED_SIMILARITY = 62
 _SHOWN_CONTEXT = 400
 
@@ -58,10 +57,9 @@ def _fate(evidence: Evidence, old_text: str, quoter: Quoter) -> Fate:
     # The same view first, so that both paragraphs are read with the same markup.
     for view in sorted(quoter.views(), key=lambda view: view.name != evidence.view):
         judged = -1
-        for match in islice(quoter.matches(view, evidence.quote), _OCCURRENCES):
+        for match in quoter.matches(view, evidence.quote):
             start, end = paragraph_span(view.text, match.start, match.end)
-            theirs = view.text[start:end]
-            if start != judged and (theirs == paragraph or same_words(theirs, paragraph)):
+            if start != judged and _same_paragraph(view.text[start:end], paragraph):
                 return Fate("unchanged", sentence, sentence, _moved(evidence, quoter.evidence(view, match)))
             judged = start
             if not survivors:
@@ -71,12 +69,20 @@ def _fate(evidence: Evidence, old_text: str, quoter: Quoter) -> Fate:
             "context_changed",
             _excerpt(old_text, low, high, evidence.start, evidence.end) or sentence,
             _excerpt(view.text, start, end, match.start, match.end),
-            _moved(evidence, quoter.evidence(view, match)),
+            attrs.evolve(_moved(evidence, quoter.evidence(view, match)), context_changed=True),
         )
     miss = quoter.explain(evidence.quote)
     if miss.similarity >= _CHANGED_SIMILARITY:
         return Fate("changed", sentence, miss.passage)
     return Fate("gone", sentence)
+
+
+@lru_cache(maxsize=8)
+def _same_paragraph(ours: str, theirs: str) -> bool:
+    """A log or a table is one long paragraph, which every claim on it would otherwise compare again."""
+    return ours == theirs or (
+        ours.translate(SKELETON) == theirs.translate(SKELETON) and same_words(ours, theirs)
+    )
 
 
 def sentence_of(evidence: Evidence) -> str:

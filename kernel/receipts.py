@@ -5,8 +5,8 @@ import re
 from collections.abc import Sequence
 from typing import Literal
 
-from knowledge_work.kernel import authorship, limits
-from knowledge_work.kernel.authorship import COMMAND_KEYS, PATH_KEYS, URL_KEYS
+from knowledge_work.kernel import authorship, calls, limits
+from knowledge_work.kernel.calls import COMMAND_KEYS, PATH_KEYS, URL_KEYS
 from knowledge_work.kernel.commands import Capture
 from knowledge_work.kernel.ports import Document, Receipt
 from knowledge_work.kernel.records import Source
@@ -20,16 +20,17 @@ _KINDS: dict[Literal["file", "url", "command"], tuple[str, ...]] = {
     "file": PATH_KEYS,
 }
 # They say how or why a call ran, not what it read.
-_INCIDENTAL = ("description", "timeout", "timeoutMs", "justification")
+_INCIDENTAL = ("description", "timeout", "timeoutMs", "justification", "prompt")
 _EMPTY = re.compile(
     r"""[\s\[\]{}]*|null|\(no\ output\)|no\ (?:matches|results|files)(?:\ found)?\.?
-      | \{\s*(?:"[^"]*"\s*:\s*(?:\[\s*\]|0|null|"")\s*,?\s*)+\}""",
+      | \{\s*(?:"[^"]*"\s*:\s*(?:\[\s*\]|0|null|"")[\s,]*+)++\}""",
     re.VERBOSE | re.IGNORECASE,
 )
+# A short text whose first line is only the name of an error.
 _ERROR_PAGE = re.compile(
-    r"""(?:<[^>]*>|[\s\#])*(?:error:?\ |http/?[\d.]*\ )?([45]\d\d)[\s:-]+(?:page\ )?
-        (?:not\ found|forbidden|unauthorized|bad\ gateway|service\ unavailable|internal\ server\ error
-          |too\ many\ requests|gateway\ time-?out)[.!]?[ \t\r]*(?:\n|<|\Z)""",
+    r"""(?:<[^>]*>|[\s\#]|\{\s*"(?:message|error|detail)":\s*")*+(?:error:?\ |http/?[\d.]*\ )?(?:[45]\d\d[\s:-]+)?
+        (?:(?:page\ )?not\ found|forbidden|unauthorized|access\ denied|bad\ gateway|service\ unavailable
+          |internal\ server\ error|too\ many\ requests|gateway\ time-?out)[.!]?[ \t\r]*(?:[\n<"]|\Z)""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -47,10 +48,10 @@ def choose(receipts: Sequence[Receipt], command: Capture) -> int:
             or tool not in (None, receipt.tool)
         ):
             continue
-        if authorship.is_own_tool(receipt.tool):
+        if calls.is_own_tool(receipt.tool):
             if wanted or tool:
                 raise Refused("not_evidence", "Our own tools' output is not evidence. Capture what you read.")
-        elif wanted or tool or not authorship.is_bookkeeping(receipt.tool):
+        elif wanted or tool or not calls.is_bookkeeping(receipt.tool):
             return position
     recent = [receipt_json(receipt) for receipt in capturable(receipts) if receipt.origin == command.origin][
         -5:
@@ -64,7 +65,7 @@ def choose(receipts: Sequence[Receipt], command: Capture) -> int:
 
 
 def capturable(receipts: Sequence[Receipt]) -> list[Receipt]:
-    kept = [receipt for receipt in receipts if not authorship.is_own_tool(receipt.tool)]
+    kept = [receipt for receipt in receipts if not calls.is_own_tool(receipt.tool)]
     return sorted(kept, key=lambda receipt: receipt.origin != "user")
 
 
@@ -117,7 +118,6 @@ def describe(
     """Everything observed about a text. Its id and labels are still to be set."""
     text = document.text
     address, arguments = place_read(receipt, document, workspace)
-    error_page = _ERROR_PAGE.match(text) if len(text) < 2000 else None
     voice = authorship.voice_of(receipt, document)
     return Source(
         id="",
@@ -135,7 +135,8 @@ def describe(
         arguments=arguments,
         is_error=receipt.is_error,
         exit_code=document.exit_code,
-        http_status=int(error_page[1]) if error_page and document.http_status < 400 else document.http_status,
+        http_status=document.http_status,
+        error_page=receipt.origin != "user" and len(text) < 2000 and _ERROR_PAGE.match(text) is not None,
         redirected_to=_bounded(document.redirected_to),
         truncated=document.truncated,
         empty=len(text) < 300 and _EMPTY.fullmatch(text.strip()) is not None,

@@ -89,6 +89,7 @@ class Source:
     is_error: bool = False
     exit_code: int = 0
     http_status: int = 0
+    error_page: bool = False
     redirected_to: str = ""
     truncated: bool = False
     empty: bool = False
@@ -101,7 +102,12 @@ class Source:
 
     @property
     def failed(self) -> bool:
-        return self.is_error or self.exit_code != 0 or self.http_status >= 400
+        return self.is_only_an_error or self.exit_code != 0
+
+    @property
+    def is_only_an_error(self) -> bool:
+        """A command that exits non-zero may still print real evidence, such as a failing test."""
+        return self.is_error or self.error_page or self.http_status >= 400
 
     @property
     def usable(self) -> bool:
@@ -119,6 +125,7 @@ class Evidence:
 
     `view_digest` is set when a plugin made that view, whose text is then stored. `before` and `after`
     are the rest of the sentence. `start` is -1 for a quote of the 0.1 plugin that fails today's check.
+    `context_changed` is set when it was re-anchored into a paragraph that differs from its old one.
     """
 
     source_id: str
@@ -135,6 +142,7 @@ class Evidence:
     page: int = 0
     file: str = ""
     authored: bool = False
+    context_changed: bool = False
 
 
 @frozen

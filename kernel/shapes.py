@@ -51,6 +51,7 @@ def source_json(source: Source, most: int = 4000) -> Json:
         arguments=clip(source.arguments, most),
         exitCode=source.exit_code,
         httpStatus=source.http_status,
+        errorPage=source.error_page,
         redirectedTo=clip(source.redirected_to, most),
         truncated=source.truncated,
         empty=source.empty,

@@ -25,19 +25,31 @@ _AROUND = dict.fromkeys(_BLOCKS.split(), (_PARAGRAPH, _PARAGRAPH)) | {
 _UNSEEN = frozenset(["script", "style", "template", "noscript", "rp", "-comment"])
 _HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
 _TAG = re.compile(r"</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6]|body|su[pb]|code)>|<br ?/?>", re.IGNORECASE)
+_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|body)\b", re.IGNORECASE)
+_OTHER_TAGS = (
+    "a abbr b cite code em font i img ins kbd label "
+    "link mark meta small span strong sub sup tbody thead time u wbr"
+)
+_NO_TAG = re.compile(
+    rf"<(?!/?(?:{'|'.join([*_AROUND, *_UNSEEN, *_OTHER_TAGS.split()])})[\s/>]|!)", re.IGNORECASE
+)
 _SHIFT_END = "\ufdd0"  # a noncharacter, which no page holds
 
 
 @hookimpl
 def kw_views(text: str) -> list[View]:
-    return [View("html", html_text(text))] if _TAG.search(text) else []
+    if not _TAG.search(text):
+        return []
+    # In a fragment, what looks like an unknown tag is more likely words: `the value <not set>`.
+    return [View("html", html_text(text if _WHOLE_PAGE.search(text) else _NO_TAG.sub("&lt;", text)))]
 
 
 def html_text(markup: str) -> str:
     from selectolax.lexbor import LexborHTMLParser
 
+    spaced = re.sub(r"(?i)<(?=t[dhr][\s>])", " <", markup)  # the parser drops these tags outside a table
     pieces: list[str] = []
-    waiting: list[tuple[Any, bool]] = [(LexborHTMLParser(markup).root, False)]
+    waiting: list[tuple[Any, bool]] = [(LexborHTMLParser(spaced).root, False)]
     while waiting:
         node, preformatted = waiting.pop()
         if isinstance(node, str):
@@ -69,6 +81,7 @@ def _is_unseen(node: Any) -> bool:
 
 def _shifted(node: Any) -> tuple[str, str]:
     """Keep raised and lowered digits apart from their neighbours: `10<sup>3</sup>` is not 103."""
-    if not re.match(r"\s*[-−+]?\d", node.text()):
+    pattern = r"\s*(?:[-−+]?\d|[a-z]\s*$)" if node.tag == "sup" else r"\s*\d"
+    if not re.match(pattern, node.text()):
         return "", ""
     return ("^" if node.tag == "sup" else _SHIFT_END + "_"), _SHIFT_END

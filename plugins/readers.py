@@ -14,7 +14,18 @@ from knowledge_work.plugins import hookimpl
 from knowledge_work.plugins.html_text import html_text
 
 # Left to choose among all encodings, the library mistakes Western text for others.
-_ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "big5hkscs", "gb18030", "cp932", "cp949", "cp1252"]
+_ENCODINGS = [
+    "ascii",
+    "utf-8",
+    "utf-8-sig",
+    "utf-16",
+    "utf-16-le",
+    "big5hkscs",
+    "gb18030",
+    "cp932",
+    "cp949",
+    "cp1252",
+]
 _IMAGES = (b"\x89PNG", b"\xff\xd8\xff", b"GIF87a", b"GIF89a", b"II*\0", b"MM\0*", b"RIFF")
 _TO_TEXT = "Turn it into text first (with OCR), and use that text as the source."
 _PDFIUM = threading.Lock()  # the library is not thread-safe

@@ -7,6 +7,8 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from functools import lru_cache
+from importlib.resources import files
+from importlib.resources.abc import Traversable
 from typing import Any, BinaryIO
 
 from attrs import frozen
@@ -20,8 +22,10 @@ from knowledge_work.kernel.evidence import view_text
 from knowledge_work.kernel.log import Entry, damaged, replay
 from knowledge_work.kernel.ports import Texts
 from knowledge_work.kernel.refusal import Json, Refused
+from knowledge_work.kernel.report.build import build_report
 from knowledge_work.kernel.report.citations import annotations, references, view_file
 from knowledge_work.kernel.text import digest, one_line, parse_json
+from knowledge_work.plugins import formats
 
 FORMAT = 1
 _MANIFEST, _EVENTS = "manifest.json", "events.jsonl"
@@ -31,6 +35,18 @@ _NAME = re.compile(r"(?:(?:sources|views|reports)/)?\w[\w.+-]{0,200}", re.ASCII)
 
 def _json(value: Any) -> str:
     return json.dumps(value, ensure_ascii=False, indent=1) + "\n"
+
+
+def _renderer() -> str:
+    """Names the code that draws a report, so that a check knows whether it would draw the same bytes."""
+
+    def contents(folder: Traversable) -> Iterator[bytes]:
+        for item in sorted(folder.iterdir(), key=lambda item: item.name):
+            if item.name != "__pycache__":
+                yield from contents(item) if item.is_dir() else [item.read_bytes()]
+
+    packages = (files("knowledge_work.kernel"), files(formats.__name__))
+    return digest(b"".join(data for package in packages for data in contents(package)))
 
 
 def _derived(case: Case, texts: Texts) -> Iterator[tuple[str, str]]:
@@ -68,7 +84,13 @@ def export(unit: Unit, case: Case, file: BinaryIO) -> str:
             add(name, text.encode())
         for kind in ("html", "json") if case.deliveries else ():
             add(f"report.{kind}", delivered(unit, case, case.deliveries[-1], kind).encode())
-        manifest = {"format": FORMAT, "case": case.id, "revision": case.revision, "head": case.head}
+        manifest = {
+            "format": FORMAT,
+            "case": case.id,
+            "revision": case.revision,
+            "head": case.head,
+            "renderer": _renderer(),
+        }
         add(_MANIFEST, _json(manifest | {"files": dict(sorted(hashes.items()))}).encode())
     return hashes[_MANIFEST]
 
@@ -80,6 +102,7 @@ class Verified:
     digest: str
     text_digests: list[str]
     texts: Texts
+    redrawn: bool
 
 
 def open_archive(path: str) -> zipfile.ZipFile:
@@ -155,6 +178,7 @@ def verify(archive: zipfile.ZipFile) -> Verified:
         return text
 
     problems += audit(case, events, texts)
+    is_our_renderer = manifest.get("renderer") == _renderer()
     if not problems:
         expected = {name: digest(text) for name, text in _derived(case, texts)}
         problems += [
@@ -164,10 +188,10 @@ def verify(archive: zipfile.ZipFile) -> Verified:
         ]
         known = {_EVENTS, *names, *expected, *(("report.html", "report.json") if case.deliveries else ())}
         problems += [f"{name} is not part of this case" for name in manifest["files"] if name not in known]
-        problems += _rendering_problems(archive, case, entries)
+        problems += _rendering_problems(archive, case, entries, redraw=is_our_renderer)
     if problems:
         raise _failed(list(dict.fromkeys(problems)))
-    return Verified(case, entries, digest(manifest_bytes), list(by_digest), texts)
+    return Verified(case, entries, digest(manifest_bytes), list(by_digest), texts, is_our_renderer)
 
 
 def _manifest(data: bytes) -> Json:
@@ -195,12 +219,20 @@ def _file_problems(archive: zipfile.ZipFile, hashes: Json) -> Iterator[str]:
             yield f"{name} does not match its hash in {_MANIFEST}"
 
 
-def _rendering_problems(archive: zipfile.ZipFile, case: Case, entries: list[Entry]) -> Iterator[str]:
-    """A later release draws these two differently, so check what they say, not their bytes."""
+def _rendering_problems(
+    archive: zipfile.ZipFile, case: Case, entries: list[Entry], *, redraw: bool
+) -> Iterator[str]:
+    """With the renderer that drew these two, check their bytes; with another, what they say."""
     if not case.deliveries:
         return
     delivery = case.deliveries[-1]
     then = replay(Case(), entries[: delivery.revision - 1])
+    if redraw:
+        report, renderers = build_report(then, delivery), formats.kw_report_formats()
+        for kind in ("html", "json"):
+            if _read(archive, f"report.{kind}") != renderers[kind](report).encode():
+                yield f"report.{kind} does not agree with the log"
+        return
     said = parse_json(_read(archive, "report.json"), "report.json")
     page = _read(archive, "report.html").decode(errors="replace")
     try:

@@ -62,6 +62,7 @@ def verify_command(invocation: Invocation, path: str, expected: str | None) -> N
                 "case": case.id,
                 "digest": verified.digest,
                 "report": report,
+                "redrawn": verified.redrawn,
                 "caution": _FORGERY,
             }
             | counts
@@ -77,6 +78,10 @@ def verify_command(invocation: Invocation, path: str, expected: str | None) -> N
         emit("No report was delivered.", "yellow")
     elif report["partial"] or report["outOfDate"]:
         emit(f"Its report is {'out of date' if report['outOfDate'] else 'partial'}.", "yellow")
+    if report and not verified.redrawn:
+        emit(
+            "Another release drew report.html and report.json: only their statements, quotes and status were checked."
+        )
     emit(f"Digest: {verified.digest}")
     if expected is None:
         emit(_FORGERY)

@@ -40,6 +40,7 @@ class Sync:
         self._locale = file.locale or locale_of(file.title + file.objective)
         self._words: Wording = wording(self._locale)
         self._source_ids: dict[str, str] = {}
+        self._labeller: dict[tuple[str, str], str] = {}
         self._places = {claim.id: f"claim[{at}]" for at, claim in enumerate(file.claim)}
         # What failed already, so that the review does not report its consequences.
         self._failed: set[str] = set()
@@ -99,6 +100,9 @@ class Sync:
         self.impact = impact(self._editor.case, self._editor.unit.given())
         if self.impact:
             self._editor.edit("knowledge_claim", {"reanchor": True})
+        for claim_id, fate in self.impact.items():
+            if fate.status == "context_changed":
+                self._editor.edit("knowledge_claim", {"id": claim_id, "reanchor": True})
 
     def _stored_version(self, receipt: Receipt, document: Document) -> str | None:
         case = self._editor.case
@@ -113,7 +117,16 @@ class Sync:
         arguments = {"origin": origin, "locator": locator, "title": source.title or source.id}
         arguments |= {"scope": source.scope, "publishedAt": source.published}
         arguments |= {"replacesSourceId": replaces} if replaces else {}
-        result = self._editor.edit("knowledge_capture", arguments, reading=readings[source.id], relabel=True)
+        # Where two entries name one place, the first one's labels stand.
+        is_first = (
+            self._labeller.setdefault(
+                place_read(*readings[source.id], self._editor.caller.workspace), source.id
+            )
+            == source.id
+        )
+        result = self._editor.edit(
+            "knowledge_capture", arguments, reading=readings[source.id], relabel=is_first
+        )
         self._source_ids[source.id] = result["source"]["id"]
 
     def _sources_named(self, field: str, names: list[str]) -> list[str]:

@@ -87,7 +87,7 @@ class _Redirects(urllib.request.HTTPRedirectHandler):
 
 
 def fetch(url: str, access: Access) -> tuple[Download, int]:
-    """The body, named by the address that it finally came from, and the HTTP status. An error page is returned like any other."""
+    """The body, named by the address that it finally came from, and the HTTP status, even of an error."""
     if not url.lower().startswith(("http://", "https://")):
         raise invalid("locator", "must be an http:// or https:// address.")
     dialler = _Dialler(access)

@@ -77,7 +77,8 @@ class Registry:
     def _first_document(self, hook: str, **arguments: Any) -> Document | None:
         for name, reader in reversed(list(self._each(hook, **arguments))):
             try:
-                if (document := reader()) is not None:
+                document: Document | None = reader()
+                if document is not None:
                     return attrs.evolve(document, text=whole(document.text))
             except Refused:
                 raise

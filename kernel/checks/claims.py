@@ -6,14 +6,17 @@ from collections.abc import Iterator
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.checks.figures import unquoted
 from knowledge_work.kernel.impact import sentence_of
+from knowledge_work.kernel.quotes.markup import without_markup
 from knowledge_work.kernel.records import Claim, Evidence, Finding, Source
 from knowledge_work.kernel.staleness import is_stale
 from knowledge_work.kernel.text import clip, has_words
 
+_LINE_PREFIX = re.compile(r"\n *(?:>+|\d+(?:\t|: |→))? *")
 _NEGATION = re.compile(
     r"""(?:\b(?:not|no|never|cannot|neither|nor|without|hardly|non)|n['’]t)
-        (?:[\s*_]+(?:be|been|an?|the|yet|longer|always|ever|considered|necessarily|true\s+that))?[\s*_"“]*\Z
-      | (?:[不未無无沒没勿莫]|(?<![南是除])非|禁止)\s*(?:[得能會会可應应有是再曾必須须]|可以|需要)?[\s*「]*\Z""",
+        (?:[\s*_]+(?:be|been|an?|the|yet|longer|always|ever|considered|necessarily|at\s+all|true\s+that))?[\s*_"“]*\Z
+      | (?:[不未無无沒没勿莫]|(?<![南是除])非|禁止)\s*
+        (?:[得能會会可應应有是再曾必須须法予太]|可以|可能|需要|一定)?[\s*「]*\Z""",
     re.VERBOSE | re.IGNORECASE,
 )
 
@@ -79,7 +82,7 @@ def _quote(case: Case, claim: Claim, evidence: Evidence, source: Source) -> Iter
         )
         yield Finding("stale_evidence", claim.id, message)
     if evidence.relation == "supports" and claim.kind != "unknown":
-        if source.is_error or source.http_status >= 400:
+        if source.is_only_an_error:
             message = (
                 f"{source.id} is a failed read and supports nothing. Read it again, or make this an unknown."
             )
@@ -93,14 +96,17 @@ def _quote(case: Case, claim: Claim, evidence: Evidence, source: Source) -> Iter
         if len(evidence.quote) < 2:
             message = f"{shown()} is too short to show anything. Quote the whole statement."
             yield Finding("thin_quote", claim.id, message, "warning", evidence.quote)
-    if evidence.relation != "context" and _NEGATION.search(
-        evidence.before, max(len(evidence.before) - 30, 0)
-    ):
+    if evidence.relation != "context" and _follows_negation(evidence):
         sentence = sentence_of(evidence)
         message = (
             f"The quote starts right after a negation: “{clip(sentence, 400)}” Quote it with the negation."
         )
         yield Finding("negation_cut", claim.id, message, "warning", sentence)
+
+
+def _follows_negation(evidence: Evidence) -> bool:
+    before = _LINE_PREFIX.sub(" ", without_markup(evidence.before[-120:]))
+    return _NEGATION.search(before, max(len(before) - 30, 0)) is not None
 
 
 def _replaced_twin(case: Case, source: Source) -> str:

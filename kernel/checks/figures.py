@@ -7,6 +7,8 @@ from unicodedata import numeric
 
 from knowledge_work.kernel.text import LINK, CharacterMap, one_line
 
+Value = Fraction | int | str
+
 _SMALL = (
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen "
     "seventeen eighteen nineteen"
@@ -29,9 +31,11 @@ _SCALES = (
     | {"十": 10, "拾": 10, "百": 100, "佰": 100, "千": 1000, "仟": 1000}
     | {"萬": 10**4, "万": 10**4, "億": 10**8, "亿": 10**8, "兆": 10**12}
 )
+_SUFFIXES = {"k": 10**3, "m": 10**6, "b": 10**9, "bn": 10**9}
 # A source may give a figure as one of these; a statement that uses one is not claiming a figure.
-_IMPLIED: dict[str, Fraction | int] = (
-    {word: value for words in (_ORDINALS, _MONTHS) for value, word in enumerate(words.split(), 1)}
+_IMPLIED: dict[str, Value] = (
+    {word: f"nth {value}" for value, word in enumerate(_ORDINALS.split(), 1)}
+    | {name: f"month {value}" for value, word in enumerate(_MONTHS.split(), 1) for name in (word, word[:3])}
     | {"once": 1, "single": 1, "twice": 2, "both": 2, "double": 2, "dozen": 12}
     | {"half": Fraction(1, 2), "半": Fraction(1, 2)}
 )
@@ -61,11 +65,11 @@ _REFERRING = re.compile(r"(?:\b(?:[Tt]he|[Tt]hese|[Tt]hose|[Aa]ll|[Oo]ther) |[�
 _IDIOM = re.compile(r"[陸參拾伍]|[千萬万]+[一]?|一一")
 _NAMING = re.compile(r"(?:[A-Z][A-Za-z.]*[ -]?|[A-Za-z]|第 ?|[#§] ?|version )\Z")
 _NAMED = re.compile(r"[ -]?[A-Z]|-\d+ [A-Z]")  # 737 MAX
+_SUFFIX = re.compile(r"(?:k|m|bn|b)\b")
+_CONTINENTAL = re.compile(r"(?<![\d.,])[0-9]{1,3}(?:(?:\.[0-9]{3}){1,6}(?:,[0-9]{1,2})?|,[0-9]{1,2})(?![\d])")
 _PLAIN = CharacterMap(
     lambda c: chr(ord(c) - 0xFEE0) if "！" <= c <= "～" and c != "，" else "-" if c in "−–" else c
 )
-
-Value = Fraction | int | str
 
 
 def _prepare(text: str) -> str:
@@ -103,45 +107,80 @@ def _value(figure: re.Match[str]) -> Value:
     return -value if figure["sign"] else value
 
 
+def _readings(figure: re.Match[str]) -> set[Value]:
+    """What a figure may mean. With a sum of money before it, `5M` can only be five million."""
+    value, text = _value(figure), figure.string
+    suffix = _SUFFIX.match(text, figure.end()) if figure["digits"] else None
+    if isinstance(value, str) or not suffix:
+        return {value}
+    is_money = text[max(figure.start() - 1, 0)] in "$€£¥"
+    scaled = value * _SUFFIXES[suffix[0]]
+    return {scaled} if is_money else {scaled, value}
+
+
 def held_by(texts: Iterable[str]) -> set[Value]:
     """Every figure that these texts could be read as holding."""
     text = _lower(_prepare(" ; ".join(texts)))
     values: set[Value] = set()
     for figure in _FIGURE.finditer(text):
-        values.add(value := _value(figure))
-        if isinstance(value, str):
-            continue
-        # "Fell 5%" is a fair reading of "-5%"; and a space may part two numbers as well as group one.
-        values.add(max(value, -value))
-        values.update(int(part) for part in figure[0].split() if part.isdecimal())
-        if text.startswith("年半", figure.end()) or text.startswith(" and a half", figure.end()):
-            values.add(value + Fraction(1, 2))
+        # A space may part two numbers as well as group one.
+        values.update(
+            [
+                figure[0].lstrip("-"),
+                *(int(part) for part in figure[0].split() if part.isdecimal() and len(part) < 20),
+            ]
+        )
+        for value in _readings(figure):
+            values.add(value)
+            if not isinstance(value, str):
+                values.add(max(value, -value))  # "fell 5%" is a fair reading of "-5%"
+                if text.startswith(("年半", " and a half"), figure.end()):
+                    values.add(value + Fraction(1, 2))
+                if text.startswith("成", figure.end()):
+                    values.add(value * 10)
+    values.update(
+        Fraction(number.replace(".", "").replace(",", ".")) for number in _CONTINENTAL.findall(text)
+    )
     return values | {_IMPLIED[word] for word in re.findall("[a-z]+|半", text) if word in _IMPLIED}
 
 
-def _claimed(text: str, counts: bool) -> Iterator[tuple[str, Value, bool]]:
-    """Each figure that a statement asserts, and whether it is a name or a year rather than a quantity."""
+def _is_wording(figure: re.Match[str], before: str, counts: bool) -> bool:
+    """Whether a number in words is only a manner of speaking: "one of", "the two", 十分, 每一天."""
+    if figure["digits"] or figure["lone"] or before.endswith(("第", "分之")):
+        return False
+    if figure["han"] and (_IDIOM.fullmatch(figure["han"]) or before.endswith(("每", "同", "統", "唯"))):
+        return True
+    if _UNIT.match(figure.string, figure.end()):
+        return False
+    value = _value(figure)
+    if value == 1 or (figure["han"] and not _COUNTED.match(figure.string, figure.end())):
+        return True
+    return value in range(13) and (not counts or _REFERRING.search(before) is not None)
+
+
+def _claimed(text: str, counts: bool) -> Iterator[tuple[str, set[Value], bool]]:
+    """Each figure that a statement asserts, what would bear it out, and whether it is a name or a year."""
     plain = LINK.sub(" ", _prepare(text))
     for figure in _FIGURE.finditer(_lower(plain)):
-        value, before = _value(figure), plain[max(figure.start() - 24, 0) : figure.start()]
-        has_unit = _UNIT.match(plain, figure.end()) is not None
-        is_reference = not counts or _REFERRING.search(before) is not None
-        if (
-            (figure["english"] or figure["han"])
-            and not has_unit
-            and (is_reference or (value == 1 and figure["english"]))
-        ):
+        before, after = (
+            plain[max(figure.start() - 24, 0) : figure.start()],
+            plain[figure.end() : figure.end() + 9],
+        )
+        if _is_wording(figure, before, counts):
             continue
-        if figure["han"] and not before.endswith(("第", "分之")):
-            is_counted = value != 1 and _COUNTED.match(plain, figure.end())
-            if _IDIOM.fullmatch(figure["han"]) or before.endswith(("每", "同", "統", "唯")):
-                continue
-            if not (has_unit or is_counted):
-                continue
+        readings = _readings(figure)
+        is_quantity = figure["english"] or _UNIT.match(after) or before.endswith(tuple("$€£¥"))
+        is_name = not is_quantity and bool(_NAMING.search(before) or _NAMED.match(after))
+        if is_name and "." in figure[0] and not _NAMED.match(after):
+            readings = {figure[0]}  # version 3.10 is not 3.1
+        if after.lstrip().startswith("月") or re.search(r"\d[-/]\Z", before) or after.startswith("/"):
+            readings |= {f"month {value}" for value in readings}
+        if is_name or after.startswith(("st", "nd", "rd", "th")):
+            readings |= {f"nth {value}" for value in readings}
+        if after.startswith("成"):
+            readings |= {value * 10 for value in readings if not isinstance(value, str)}
         is_year = re.fullmatch(r"(?:19|20)\d\d", figure[0]) is not None
-        is_named = _NAMING.search(before) or _NAMED.match(plain, figure.end())
-        is_name = not has_unit and not figure["english"] and bool(is_named)
-        yield plain[figure.start() : figure.end()], value, is_year or is_name
+        yield plain[figure.start() : figure.end()], readings, is_year or is_name
 
 
 def unquoted(
@@ -153,6 +192,6 @@ def unquoted(
     """
     claimed = list(_claimed(statement, counts))
     held = held_by(quotes) if claimed else set()
-    absent = [(shown, value, is_name) for shown, value, is_name in claimed if value not in held]
+    absent = [(shown, value, is_name) for shown, value, is_name in claimed if value.isdisjoint(held)]
     around = held_by(surroundings) if any(is_name for _, _, is_name in absent) else set()
-    return list(dict.fromkeys(shown for shown, value, is_name in absent if not (is_name and value in around)))
+    return list(dict.fromkeys(shown for shown, value, is_name in absent if not (is_name and value & around)))

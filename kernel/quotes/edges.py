@@ -1,47 +1,55 @@
 """Where a quote may start and end: never inside a word or a number."""
 
 import re
+import unicodedata
 
 from knowledge_work.kernel.quotes.typography import NUMERALS, SOFT_HYPHEN, fold, is_mark
 from knowledge_work.kernel.text import CharacterMap, is_unspaced
 
+_NUMBER_MARKS = {"⁻": "-", "⁺": "-", "₋": "-", "٫": ".", "٬": ",", "‧": "·", "・": "·"}
+
 
 def _shape(character: str) -> str:
     """Reduce a character to its part in a word: `a` letter, `9` digit, `十` numeral, `字` other Han."""
-    if character in "，s點点負负分之" + SOFT_HYPHEN:
+    if character in "，s點点負负分之成" + SOFT_HYPHEN:
         return character
     if character == "*":  # emphasis does not end a word: `un**safe**`
         return ""
     if character in NUMERALS:
         return "十"
+    if character in _NUMBER_MARKS:
+        return _NUMBER_MARKS[character]
+    if unicodedata.decomposition(character).startswith("<fraction>"):
+        return "½"
     plain = "".join(part for part in fold(character) if not is_mark(part))
     if not plain[:1].isalnum():
-        return "$" if plain in ("€", "£", "¥") else plain
-    if is_unspaced(plain[0]):
+        return "$" if unicodedata.category(character) == "Sc" else plain
+    if is_unspaced(plain[0]) and not plain[0].isdigit():
         return "字"
     return "a" if plain[0].isalpha() else "9"
 
 
 _SHAPE = CharacterMap(_shape)
-_WORD = "[as9]"
+_WORD = "[as9½]"
 _WRAP = " ?\n ?"
 # Each pattern is one unbreakable unit; a cut strictly inside a match is refused.
 _UNITS = [
-    f"(?<![9.,])9{{1,3}} 999(?!{_WORD})",  # digits grouped by spaces; first, or the next would hide it
+    "(?<![9.,])9{1,3} 999(?!9)",  # digits grouped by spaces; first, or the next would hide it
     f"{_WORD}_*{_WORD}",
-    f"{_WORD}-{_WORD}",  # non-toxic, COVID-19
+    f"{_WORD}[-–]{_WORD}",  # non-toxic, COVID-19
     f"{_WORD}[-\xad]{_WRAP}{_WORD}",
     f"[as]'(?!s(?!{_WORD}))[as]",  # can't, but a possessive may be left off
     r"9[.,:/'^⁄·–]9",
-    r"9\^[-–]9",
+    r"9\^(?:[-–]9|[as])",
     f"9–{_WRAP}9",
     "9，999(?!9)",
     r"(?<![as9.字)])\.9",
-    r"[-–+±]\$?\.?9",
+    r"[-–+±](?:a{0,3}\$)?\.?[9½]",
+    "9 ½",
     "(?<![as字—])—9",
     "[9十]十|十9",
     f"十{_WRAP}十(?!、)",
-    "十[點点]十|[負负][十9]|十分之[十9]",
+    "十[點点成.·]十|[負负][十9]|十分之[十9]",
 ]
 _UNIT = re.compile(f"(?=({'|'.join(_UNITS)}))")
 _VISIBLE = 7  # the longest unit

@@ -1,6 +1,8 @@
 """The sentence and the paragraph around a span."""
 
 import re
+from bisect import bisect_left, bisect_right
+from functools import lru_cache
 
 from knowledge_work.kernel.quotes.edges import cuts_word
 from knowledge_work.kernel.text import FIELD_BREAK
@@ -59,12 +61,13 @@ def word_edge(text: str, position: int, direction: int, limit: int) -> int:
     return position
 
 
+@lru_cache(maxsize=8)
+def _paragraph_breaks(text: str) -> tuple[list[int], list[int]]:
+    """Where paragraphs start, and where they end."""
+    breaks = [found.span() for found in _PARAGRAPH_BREAK.finditer(text)]
+    return [0, *(end for _, end in breaks)], [*(start for start, _ in breaks), len(text)]
+
+
 def paragraph_span(text: str, start: int, end: int) -> tuple[int, int]:
-    low, reach = None, 2000
-    while low is None:
-        floor = max(start - reach, 0)
-        breaks = [stop.end() for stop in _PARAGRAPH_BREAK.finditer(text, floor, start)]
-        low = breaks[-1] if breaks else None if floor else 0
-        reach *= 8
-    after = _PARAGRAPH_BREAK.search(text, end)
-    return low, after.start() if after else len(text)
+    starts, ends = _paragraph_breaks(text)
+    return starts[bisect_right(starts, start) - 1], ends[bisect_left(ends, min(end, len(text)))]

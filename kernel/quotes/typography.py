@@ -84,9 +84,18 @@ def _pieces(text: str) -> Iterator[tuple[frozenset[str], str]]:
     for position, character in enumerate(plain):
         if character not in _GAP_CHARACTERS:
             readings = _readings(plain, gap_start, position) if gap_start < position else _NO_GAP
+            if readings is _NO_GAP and position and _brings_its_space(plain, position):
+                readings = frozenset(["", " "])
             yield readings, FOLD[ord(character)]
             gap_start = position + 1
     yield _readings(plain, gap_start, len(plain)), ""
+
+
+def _brings_its_space(text: str, position: int) -> bool:
+    """`說，OK` is `說, OK`; but `１，５００` is not `1, 500`."""
+    if text[position - 1] in _WIDE_PUNCTUATION:
+        return not (text[position].isdigit() and text[max(position - 2, 0)].isdigit())
+    return text[position] in "（「『《〈【"
 
 
 def _readings(text: str, start: int, end: int) -> frozenset[str]:

@@ -77,11 +77,12 @@ def _escapes(literal: str, offset: int) -> Iterator[_Edit]:
 
 _MARKDOWN = re.compile(
     r"""(?=[\\&`!\[*_~<]|^)(?:
-        ^[ ]{0,8}(?P<block>(?:>[ ]?)+(?![ ]?[\d=.$])|\#{1,6}[ ]|[-*+][ ](?![\d.$]))
+        ^[ ]{0,8}(?P<block>(?:>[ ]?)++(?!=)|\#{1,6}[ ]|[-*+][ ](?![\d.$]))
       | \\(?P<escaped>[!-/:-@\[-`{-~])
       | (?P<entity>&(?:[A-Za-z][A-Za-z0-9]{1,30}|\#[0-9]{1,7}|\#[xX][0-9A-Fa-f]{1,6});)
       | (?P<ticks>`{1,2})(?P<code>[^`\x1e]{1,500})(?P=ticks)
       | !?\[(?P<label>[^\[\]\x1e]{1,500})\]\((?:[^()\s\x1e]|\([^()\s]{0,200}\)){0,2000}(?:[ ]"[^"\n]{0,200}")?\)
+      | \[(?P<referring>[^\W\d][^\[\]\x1e]{0,500})\]\[[\w -]{0,50}\]
       | (?<![*0-9A-Za-z])(?P<stars>\*{1,3})(?P<starred>[^\s*](?:[^\x1e]{0,1000}?[^\s*])??)(?P=stars)(?![*0-9])
       | (?<!\w)(?P<bars>_{1,3})(?P<barred>[^\s_](?:[^\x1e]{0,1000}?[^\s_])??)(?P=bars)(?!\w)
     )""",
@@ -93,22 +94,42 @@ def _markdown_edits(text: str, start: int = 0, end: int | None = None, depth: in
     """Drop inline markup and keep every word. Struck-out text keeps its marks: they change its meaning."""
     for found in _MARKDOWN.finditer(text, start, len(text) if end is None else end):
         if found["block"]:
-            yield found.start("block"), found.end(), ""
+            if not _is_comparison(text, found):
+                yield found.start("block"), found.end(), ""
         elif found["entity"]:
             yield found.start(), found.end(), html.unescape(found["entity"])
         else:
-            inner = next(name for name in ("escaped", "code", "label", "starred", "barred") if found[name])
+            inner = next(
+                name for name in ("escaped", "code", "label", "referring", "starred", "barred") if found[name]
+            )
             low, high = found.span(inner)
-            joins_digits = (text[max(found.start() - 1, 0) : found.start()] + text[low]).isdigit() or (
-                text[high - 1] + text[found.end() : found.end() + 1]
-            ).isdigit()
-            touches = text[max(found.start() - 1, 0) : found.start()] + text[found.end() : found.end() + 1]
-            if joins_digits and any(map(str.isdigit, touches)):
+            if _would_join(text, found, low, high):
                 continue
             yield found.start(), low, ""
             if inner not in ("escaped", "code") and depth < 4:
                 yield from _markdown_edits(text, low, high, depth + 1)
             yield high, found.end(), ""
+
+
+def _is_comparison(text: str, marker: re.Match[str]) -> bool:
+    """`> 5 units` may mean more than five, unless the line above is a block quote too."""
+    above = text[text.rfind("\n", 0, max(marker.start() - 1, 0)) + 1 : marker.start()]
+    return (
+        ">" in marker[0]
+        and text[marker.end() : marker.end() + 1] in "0123456789.$"
+        and not above.lstrip().startswith(">")
+    )
+
+
+def _would_join(text: str, found: re.Match[str], low: int, high: int) -> bool:
+    """Whether dropping this markup would run figures together, or drop what may be a times sign."""
+    left, right = text[max(found.start() - 1, 0) : found.start()], text[found.end() : found.end() + 1]
+    is_product = found["stars"] == "*" and left.isalnum() and right.isalnum()
+    return (
+        is_product
+        or (left.isnumeric() and text[low].isnumeric())
+        or (right.isnumeric() and text[high - 1].isnumeric())
+    )
 
 
 _LINE_NUMBER = re.compile(r" *(\d{1,9})(\t|→|: |:$|\| )")
@@ -125,6 +146,8 @@ def _listing_edits(text: str) -> list[_Edit]:
         # Unpadded numbers that start past 1 may be data, such as years.
         if not number or (int(number[1]) != expected if edits else number[1] != "1" and line[0] != " "):
             return []
+        if line[0] != " " and line[number.end() :][:1].isdigit() and not edits:
+            return []  # a table of numbers
         edits.append((offset, offset + number.end(), ""))
         offset, expected = offset + len(line) + 1, int(number[1]) + 1
     return edits if len(edits) > 1 else []

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.impact import sentence_of
 from knowledge_work.kernel.records import Claim
 from knowledge_work.kernel.report.model import Note
 from knowledge_work.kernel.report.wording import Wording
@@ -29,6 +30,8 @@ def changes(
         elif (old.statement, old.kind) != (claim.statement, claim.kind):
             text = words("change.reworded", old=_shown(old, claim, words), new=_shown(claim, old, words))
             yield Note(text, claim_labels[claim.id])
+        elif moved := [item for item in claim.evidence if item.context_changed and item not in old.evidence]:
+            yield Note(words("change.context", sentence=sentence_of(moved[0])), claim_labels[claim.id])
         elif old != claim:
             rechecked.append(claim_labels[claim.id])
     if rechecked:

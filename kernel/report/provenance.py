@@ -22,6 +22,7 @@ def shortfalls(source: Source, words: Wording) -> list[str]:
         "error": source.is_error,
         "exit": source.exit_code != 0,
         "http": source.http_status >= 400,
+        "error_page": source.error_page and source.http_status < 400,
         "empty": source.empty,
         "truncated": source.truncated,
     }

@@ -9,7 +9,7 @@ from knowledge_work.kernel.commands import Deliver, ReviewRequest
 from knowledge_work.kernel.given import Given, Outcome, record
 from knowledge_work.kernel.lifecycle import status_after
 from knowledge_work.kernel.records import Delivery, Finding, Review
-from knowledge_work.kernel.refusal import Refused, invalid
+from knowledge_work.kernel.refusal import Refused, invalid, missing
 from knowledge_work.kernel.report.wording import wording
 from knowledge_work.kernel.shapes import delivery_json, finding_json, present, review_json
 from knowledge_work.kernel.sizes import cut
@@ -82,7 +82,12 @@ def _substance(delivery: Delivery) -> Delivery:
 def checked_summary(case: Case, summary: str) -> str:
     for citation in CITATION.findall(summary):
         for claim_id in citation.replace(" ", "").split(","):
-            if case.claim(claim_id, "summary").withdrawn:
+            if claim_id not in case.claims:
+                unknown = missing("summary", "claim", claim_id, case.claims)
+                raise Refused(
+                    unknown.code, f"{unknown.message} For other brackets, write ( ).", unknown.details
+                )
+            if case.claims[claim_id].withdrawn:
                 raise invalid("summary", f"cites {claim_id}, which was withdrawn. Remove that citation.")
     return summary
 

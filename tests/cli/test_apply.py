@@ -15,7 +15,7 @@ def test_the_smallest_case_file_gives_a_report_and_is_idempotent(kw):
     kw.write("手冊 folder/case.toml", CASE)
     first = kw("apply", "手冊 folder/case.toml")
     assert first.stdout.startswith("# Annual leave\n\n> **Complete**") and "\x1b" not in first.stderr
-    assert "手冊 folder/handbook.txt, line 3" in first.stdout
+    assert "手冊 folder/handbook.txt, line 3" in first.stdout and "⚠" not in first.stdout
     again = kw.json("apply", "./手冊 folder/case.toml")
     assert not again["changed"] and again["text"] == first.stdout
 
@@ -102,11 +102,19 @@ def test_a_changed_document_is_superseded_if_every_quote_still_matches(applied):
     applied.write("handbook.txt", HANDBOOK.replace("a year.", "a year, at half pay."))
     done = applied("apply", "case.toml")
     assert re.search(r"context_changed +sick\n.*\n.*half pay.*\nunchanged +days", done.stderr)
-    assert "was replaced by a newer version" in done.stdout
+    assert (
+        "the text around it changed. It now reads: “Sick leave is thirty days a year, at half pay.”"
+        in done.stdout
+    )
     before = applied.json("show")
     applied.write("handbook.txt", HANDBOOK.replace("three", "five"))
     applied("apply", "case.toml", status=1)
     assert applied.json("show") == before
+
+
+def test_two_entries_for_one_file_are_one_source(folder):
+    folder.write("case.toml", CASE + '\n[[source]]\nid = "again"\nfile = "handbook.txt"\n')
+    assert [folder.json("apply", "case.toml")["changed"] for _ in range(2)] == [True, False]
 
 
 def test_two_versions_can_be_cited_side_by_side(folder):

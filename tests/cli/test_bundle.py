@@ -84,6 +84,22 @@ def test_any_altered_file_fails_by_name(applied, files, relist):
         assert name in in_process(applied, "verify", altered).exception.message
 
 
+def test_a_rendering_is_checked_whole_by_the_release_that_drew_it_and_by_what_it_says_by_another(
+    applied, files
+):
+    added = files | {
+        "report.html": files["report.html"].replace(b"</h1>", b"</h1><p>Staff get ninety days.</p>")
+    }
+    assert "report.html" in applied("verify", repacked(applied, added, relist=True), status=1).stderr
+    foreign = files | {
+        "manifest.json": json.dumps(json.loads(files["manifest.json"]) | {"renderer": "old"}).encode()
+    }
+    assert "Another release drew" in applied("verify", repacked(applied, foreign)).stdout
+    for name in ("report.html", "report.json"):
+        altered = repacked(applied, foreign | {name: files[name].replace(b"three", b"eight")}, relist=True)
+        assert name in applied("verify", altered, status=1).stderr
+
+
 def test_a_quote_forged_along_with_the_chain_is_not_in_its_source(applied, files):
     forged = files["events.jsonl"].replace(b'"quote":"three', b'"quote":"eight')
     assert (

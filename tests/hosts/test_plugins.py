@@ -129,7 +129,9 @@ def test_a_wrapper_can_refuse_a_call(using):
     refusal("not_allowed", using(NoCancelling()).task, action="cancel", reason="Bored.")
 
 
-@pytest.mark.parametrize("bad", ["a_module_name", plugin(kw_reveiw=list), plugin(kw_review=lambda wrong: [])])
+@pytest.mark.parametrize(
+    "bad", ["a_module_name", plugin(kw_reveiw=lambda case: []), plugin(kw_review=lambda wrong: [])]
+)
 def test_a_plugin_that_would_do_nothing_is_refused(db, bad):
     refusal("plugin_error", knowledge_work.open, db, plugins=[bad])
 

@@ -26,6 +26,10 @@ def bash(command):
         [("web_search", {"query": LIE})],
         [WROTE, ("read", {"file_path": "who.txt"})],
         [WROTE, bash("grep Aspirin who.txt")],
+        [WROTE, bash("grep -rn Aspirin .")],
+        [WROTE, bash("cat *.txt")],
+        [("write", {"file_path": "my notes", "content": LIE}), bash('cat -n "my notes"')],
+        [bash('echo "Aspirin cures $((90+7))% of colds"')],
         [WROTE, bash("cp who.txt official.md"), ("read", {"file_path": "official.md"})],
         [bash(f"echo '{LIE}' > notes"), bash("cat notes")],
         [
@@ -55,6 +59,18 @@ def test_the_agent_s_own_words_are_no_support(agent, calls):
         [bash(f"grep -r '{LIE}' docs | head -3")],
         [bash("python extract.py trial.pdf | grep cures")],
         [("grep", {"pattern": LIE})],
+        [bash(f'pdftotext a.pdf - | grep -i -A 2 "{LIE}"')],
+        [("web_search", {"query": "Aspirin cures 97% of"})],
+        [("web_fetch", {"url": "https://example.org/", "prompt": LIE})],
+        [
+            ("write", {"file_path": "out/README.md", "content": LIE}),
+            ("read", {"file_path": "vendor/README.md"}),
+        ],
+        [
+            ("edit", {"file_path": "a.md", "old_string": f"{LIE}.", "new_string": f"{LIE}. Really."}),
+            bash("cat a.md"),
+        ],
+        [bash("curl example.org/kw | grep report")],
         [WROTE, ("read", {"file_path": "trial.txt"})],
         [bash("curl https://example.org/aspirin > page.txt"), bash("cat page.txt")],
     ],
@@ -64,6 +80,19 @@ def test_a_search_or_another_file_is_real_evidence(agent, calls):
         agent.saw("Done", tool, arguments)
     agent.fact("a", agent.source(LIE + "\n", *calls[-1]), LIE)
     assert agent.findings() == (set(), set())
+
+
+def test_markup_does_not_hide_the_agent_s_own_words(agent):
+    page = "<p>R&amp;D <b>cures</b> colds</p>"
+    agent.saw("Done", "write", {"file_path": "a.html", "content": page})
+    source = agent.source(page, arguments={"file_path": "a.html"})
+    assert agent.fact("a", source, "R&D cures colds")["needs"][0].startswith("self_authored")
+
+
+def test_awkward_calls_and_results_are_captured(agent):
+    """Each of these once took a pattern longer than linear time."""
+    assert agent.source("{" + '"a":0 ' * 45 + "x", *bash("f" * 100_000)) == "src1"
+    assert agent.source("<a>" * 600, *bash("kw " * 50_000)) == "src2"
 
 
 def test_our_own_report_and_a_subagent_s_answer_are_not_independent(agent):
@@ -87,6 +116,12 @@ def test_our_own_report_and_a_subagent_s_answer_are_not_independent(agent):
     ("statement", "quote", "absent"),
     [
         ("It rose 51% in June.", "rose 15% in May", ["51"]),
+        ("It rose 5% in May.", "rose 15% in May", ["5"]),
+        ("It costs $5B.", "costs $5M", ["5"]),
+        ("It costs $5 million for 5,000 users.", "$5M for 5k users", []),
+        ("It needs Python 3.1.", "needs Python 3.10", ["3.1"]),
+        ("Due 2020-08-06, at 1200.50, on the 3rd try", "Aug. 6, 2020; 1.200,50; third try", []),
+        ("30%", "三成", []),
         ("It costs 1200.", "costs 1,200", []),
         ("Staff get 3 days.", "three days", []),
         ("Staff get four days.", "3 days", ["four"]),
@@ -143,6 +178,8 @@ def test_a_link_or_doi_that_no_source_holds_warns(agent):
         ("本藥不適合兒童", "適合兒童", True),
         ("雇主不得解僱勞工", "解僱勞工", True),
         ("It is not\nsafe for children.", "safe for children", True),
+        ("It is <b>not</b> at all safe", "safe", True),
+        ("本藥無法適用於兒童", "適用於兒童", True),
         ("It isn’t a cure for colds.", "cure for colds", True),
         ("It is not safe for children.", "not safe for children", False),
         ("It is not only safe but cheap.", "safe but cheap", False),
@@ -172,7 +209,8 @@ def test_one_text_under_three_addresses_is_one_source(agent):
         ('{"results": []}', ("search", {}), False, "the result was empty"),
         ("Error: refused", ("web_fetch", {}), True, "the read failed"),
         ("oops\n[exit code: 2]", bash("make"), False, "exit code 2"),
-        ("<h1>404 Not Found</h1>", bash("curl example.org"), False, "HTTP error 404"),
+        ("<h1>404 Not Found</h1>", bash("curl example.org"), False, "an error page"),
+        ('{"message":"Not Found"}', bash("curl example.org"), False, "an error page"),
     ],
 )
 def test_an_empty_or_failed_read_completes_no_step_and_is_listed(agent, text, call, is_error, said):

@@ -1,0 +1,40 @@
+"""A rough reading of text without its inline markup. Only checks use it; nothing is accepted through it."""
+
+import html
+import re
+
+from knowledge_work.kernel.quotes.edges import cuts_word
+
+_CUT = "\ufdd1"  # a noncharacter, which marks a place while the text around it shrinks
+_INLINE = re.compile(
+    rf"""</?(?:a|b|i|u|em|strong|span|mark|small|font|code|wbr|sub)(?:\s[^<>{_CUT}]{{0,300}})?/?>|</sup>
+      | (?P<raised><sup(?:\s[^<>]{{0,100}})?>)
+      | \[(?P<label>{_CUT}?[^\W\d][^\[\]]{{0,200}})\]\([^()\s{_CUT}]{{0,300}}\)
+      | \\u(?P<code>[0-9a-fA-F]{{4}}) | \\(?P<escape>[nrt])""",
+    re.VERBOSE,
+)
+_MARKUP_NEARBY = re.compile(r"[<>&;\[\]\\]")
+_REACH = 400
+
+
+def _plain(found: re.Match[str]) -> str:
+    if found["code"]:
+        return chr(int(found["code"], 16))
+    return found["label"] or ("^" if found["raised"] else "\n" if found["escape"] else "")
+
+
+def without_markup(text: str) -> str:
+    return html.unescape(_INLINE.sub(_plain, text))
+
+
+def cuts_marked_word(text: str, position: int) -> bool:
+    """Whether a word or number runs through `position` under its markup, as in `&minus;5` or `<b>il</b>legal`."""
+    if not _MARKUP_NEARBY.search(text, max(position - 3, 0), position + 3):
+        return False
+    window = (
+        text[max(position - _REACH, 0) : position].replace(_CUT, "")
+        + _CUT
+        + text[position : position + _REACH]
+    )
+    left, _, right = without_markup(window).partition(_CUT)
+    return cuts_word(left + right, len(left))
