@@ -16,8 +16,7 @@ CHECKERS: dict[str, Callable[[str, str], object]] = {
     "Knowledge Work": find_quote,
     "Substring": lambda text, quote: quote in text,
     "rapidfuzz `partial_ratio` ≥ 95": lambda text, quote: fuzz.partial_ratio(quote, text) >= 95,
-    "gtrex, strict": lambda text, quote: gtrex.verify(quote, text, gtrex.STRICT).grounded,
-    "gtrex, default": lambda text, quote: gtrex.verify(quote, text).grounded,
+    "gtrex": lambda text, quote: gtrex.verify(quote, text).grounded,
 }
 
 
@@ -47,7 +46,7 @@ def speed(language: str) -> Iterator[tuple[str, ...]]:
     def ratio(quote: str) -> object:
         return fuzz.partial_ratio(quote, text)
 
-    verifier = gtrex.Verifier(text, gtrex.STRICT)
+    verifier = gtrex.Verifier(text, gtrex.DEFAULT)
     rows = [
         ("Exact quote", "2 × `str.find`", exact, lambda q: find_quote(text, q), text.find, verifier.verify),
         ("First typographic match", "5 × `partial_ratio`", retyped, first, ratio, None),
@@ -70,9 +69,7 @@ def speed(language: str) -> Iterator[tuple[str, ...]]:
     ]
     for name, target, quotes, ours, yardstick, rival in rows:
         time, base = each(ours, quotes), each(yardstick, quotes)
-        theirs = (
-            each(rival, quotes[:3]) if rival else timed(lambda: gtrex.verify(retyped[0], text, gtrex.STRICT))
-        )
+        theirs = each(rival, quotes[:3]) if rival else timed(lambda: gtrex.verify(retyped[0], text))
         yield f"{name}, {language}", target, f"{time / base:.2f} ×", ms(time), ms(base), ms(theirs)
 
 
@@ -108,7 +105,7 @@ def accuracy() -> Iterator[tuple[str, ...]]:
 
 
 def main() -> None:
-    header = ["In a 1 MB source", "Target", "Measured", "Time", "Yardstick", "gtrex, strict"]
+    header = ["In a 1 MB source", "Target", "Measured", "Time", "Yardstick", "gtrex"]
     table(header, [*speed("English"), *speed("Chinese")])
     table(["Repetitive text: a miss, with the passage", "1 MB", "2 MB"], repetitive())
     if SHARED.exists():

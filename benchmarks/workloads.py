@@ -1,6 +1,7 @@
 """Whole cases against the floor: bare apsw committing the same payloads, one commit a call."""
 
 import json
+import os
 import random
 import resource
 import statistics
@@ -138,8 +139,11 @@ def process_times(root: Path) -> list[float]:
         body = json.dumps({"statement": f"One more, {number}.", "evidence": evidence})
         return [str(Path(sys.executable).with_name("kw")), *options, "call", "knowledge_claim", body]
 
+    # As after a normal install, both sides have their bytecode cached.
+    environment = {key: value for key, value in os.environ.items() if key != "PYTHONDONTWRITEBYTECODE"}
+
     def process(command: list[str]) -> float:
-        return timed(lambda: subprocess.run(command, capture_output=True, check=True))
+        return timed(lambda: subprocess.run(command, env=environment, capture_output=True, check=True))
 
     imports = [sys.executable, "-c", "import click, attrs, cattrs, apsw, pluggy"]
     rounds = [

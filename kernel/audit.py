@@ -8,13 +8,14 @@ from knowledge_work.kernel.case import Case, evolve
 from knowledge_work.kernel.evidence import view_text
 from knowledge_work.kernel.graph import find_cycle
 from knowledge_work.kernel.log import CONVERTER, Entry, damaged, unseal
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.ports import Texts
 from knowledge_work.kernel.records import Event, Evidence
 from knowledge_work.kernel.refusal import Refused
 from knowledge_work.kernel.text import to_json, whole
 
-_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,100}")
-_TIME = re.compile(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
+_ID = pattern(r"[A-Za-z0-9][A-Za-z0-9._-]{0,100}")
+_TIME = pattern(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 
 
 def checked_replay(entries: Iterable[Entry], workspace: str = "") -> tuple[Case, list[Event]]:

@@ -4,21 +4,23 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 
 from knowledge_work.kernel import calls
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.ports import Document, Receipt
 from knowledge_work.kernel.quotes.markup import without_markup
 from knowledge_work.kernel.records import Voice
 from knowledge_work.kernel.text import UNSPACED
 
-_REPORT_SIGNS = ("Knowledge Work · kw-", "## 來源與原文依據")
-_REPORT_LINE = re.compile(r"\*\*F\d+ · ")
-_WORD = re.compile(f"[{UNSPACED}]|[^\\W{UNSPACED}]+")
+_OLD_REPORT_HEADING = "## 來源與原文依據"
+_REPORT_LINE = pattern(r"Knowledge Work · kw-|\*\*F\d+ · ")
+_WORD = pattern(f"[{UNSPACED}]|[^\\W{UNSPACED}]+")
 _RUN = 3
 _MOSTLY = 0.8
 
 
 def voice_of(receipt: Receipt, document: Document) -> Voice:
     text = document.text
-    if calls.runs_us(receipt) or any(sign in text for sign in _REPORT_SIGNS) or _REPORT_LINE.search(text):
+    is_report = ("·" in text and _REPORT_LINE.search(text)) or _OLD_REPORT_HEADING in text
+    if is_report or calls.runs_us(receipt):
         return "own_report"
     return "model" if calls.asks_a_model(receipt) else ""
 

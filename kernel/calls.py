@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any
 
 from knowledge_work.kernel.commands import TOOLS
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.ports import Receipt
 
 PATH_KEYS = ("file_path", "path", "filePath", "filename", "file")
@@ -18,20 +20,18 @@ _NOT_SAID = frozenset(
 )
 _LONGEST_COMMAND = 200_000
 
-_MODEL_TOOL = re.compile(r"(?i)sub_?agent|^(?:task|agent|delegate|workflow|\w+_agents?|send_message)$")
-_WRITING_TOOL = re.compile(r"(?i)write|edit|create|patch|replace|append|save")
-_BOOKKEEPING_TOOL = re.compile(
-    r"(?i)(?:todo_?write|write|edit|multi_?edit|write_file|edit_file|present|skill)$"
-)
-_RUNS_US = re.compile(
+_MODEL_TOOL = pattern(r"(?i)sub_?agent|^(?:task|agent|delegate|workflow|\w+_agents?|send_message)$")
+_WRITING_TOOL = pattern(r"(?i)write|edit|create|patch|replace|append|save")
+_BOOKKEEPING_TOOL = pattern(r"(?i)(?:todo_?write|write|edit|multi_?edit|write_file|edit_file|present|skill)$")
+_RUNS_US = pattern(
     rf"\b(?:{'|'.join(TOOLS)})\(|(?:^|[;&|(/]|\brun) ?kw +(?:--\S+ +(?:\S+ +)?){{0,4}}(?:call|report|show|apply)\b",
     re.MULTILINE,
 )
-_SEARCH_PATTERN = re.compile(r"""\b(?:[ef]?grep|rg)(?: +-\S+(?: +\d+)?){0,9} +(?:'[^']*'|"[^"$`]*"|[\w.]+)""")
-_WRITES_FILE = re.compile(
+_SEARCH_PATTERN = pattern(r"""\b(?:[ef]?grep|rg)(?: +-\S+(?: +\d+)?){0,9} +(?:'[^']*'|"[^"$`]*"|[\w.]+)""")
+_WRITES_FILE = pattern(
     r"(?<![2&])>(?!&| ?/dev/null)|\b(?:tee|cp|mv|ln)\b|\bsed -\w*i|open\(|[wW]rite|-Content"
 )
-_TOKEN = re.compile(r"""'([^'\n]{1,255})'|"([^"\n]{1,255})"|([^\s'"<>|;&(),=]+)""")
+_TOKEN = pattern(r"""'([^'\n]{1,255})'|"([^"\n]{1,255})"|([^\s'"<>|;&(),=]+)""")
 _PROGRAMS = frozenset(
     ["cat", "cd", "cp", "echo", "grep", "head", "ls", "mv", "printf", "rg", "sed", "tail", "tee"]
 )
@@ -55,12 +55,20 @@ def command_of(receipt: Receipt) -> str:
 
 
 def runs_us(receipt: Receipt) -> bool:
-    return _RUNS_US.search(command_of(receipt)[:_LONGEST_COMMAND]) is not None
+    command = command_of(receipt)[:_LONGEST_COMMAND]
+    return bool(command and _RUNS_US.search(command))
 
 
 def writes(receipt: Receipt) -> bool:
-    is_file_tool = _WRITING_TOOL.search(receipt.tool) and not receipt.tool.lower().startswith("todo")
-    return bool(is_file_tool or _WRITES_FILE.search(command_of(receipt)))
+    has_script = not receipt.arguments.keys().isdisjoint(_SCRIPT_KEYS)
+    return _is_file_tool(receipt.tool) or (
+        has_script and _WRITES_FILE.search(command_of(receipt)) is not None
+    )
+
+
+@lru_cache(maxsize=256)
+def _is_file_tool(name: str) -> bool:
+    return _WRITING_TOOL.search(name) is not None and not name.lower().startswith("todo")
 
 
 def reads_unnamed_files(receipt: Receipt) -> bool:

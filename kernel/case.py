@@ -53,6 +53,8 @@ class Case:
     # The claims and sources at the last delivery, from which the next report tells what changed.
     delivered: tuple[Table[Claim], Table[Source]] | None = None
     # Indexes, so that no write walks the whole case.
+    next_steps: tuple[Step, ...] = field(default=(), eq=False)
+    steps_done: int = field(default=0, eq=False)
     sources_by_digest: _Index = field(factory=HashTrieMap, eq=False)
     sources_by_address: _Index = field(factory=HashTrieMap, eq=False)
     claims_by_statement: _Index = field(factory=HashTrieMap, eq=False)
@@ -108,6 +110,13 @@ def evolve(case: Case, events: Iterable[tuple[Event, str]]) -> Case:
             sources, claims = {}, {}
             state["deliveries"] = (*state.get("deliveries", case.deliveries), event.delivery)
             state["delivered"] = case.claims, case.sources
+    if "steps" in state:
+        done = {step.id for step in state["steps"].values() if step.status == "done"}
+        open_steps = (step for step in state["steps"].values() if step.status in ("pending", "running"))
+        state.update(
+            steps_done=len(done),
+            next_steps=tuple(step for step in open_steps if done.issuperset(step.depends_on)),
+        )
     return _with_records(case, sources, claims, **state)
 
 

@@ -17,6 +17,7 @@ from knowledge_work.kernel.refusal import Json
 class Given:
     """The world as one call sees it.
 
+    `is_intact` checks a stored text against its digest.
     `receipts` lists the session's, oldest first, and `unwrap` takes a tool's wrapping off one. `reading`
     is what the host read for this capture. `views` and `rules` are the plugins' additions; `rules` takes
     the case and the report's summary. `relabel` lets a case file correct a source's labels.
@@ -25,6 +26,7 @@ class Given:
     now: str
     actor: str
     texts: Texts
+    is_intact: Callable[[str], bool] = lambda digest: True
     origins: Collection[Origin] = ()
     new_case_id: str = ""
     receipts: Callable[[], Sequence[Receipt]] = tuple

@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
-from typing import Any
+from typing import Any, get_args
 
 import attrs
 from cattrs import Converter
@@ -47,6 +47,16 @@ def _converter(*, strict: bool) -> Converter:
         lambda cls: _lazily(
             lambda: make_dict_unstructure_fn(cls, converter, _cattrs_omit_if_default=True, **renames(cls))
         ),
+    )
+
+    def each(hook: Callable[..., Any], kind: Any) -> Callable[..., Any]:
+        item = get_args(kind)[0]
+        return lambda values, _: tuple([hook(value, item) for value in values])
+
+    # Replay spends most of its time in here, and the library's own hook for tuples looks its type up each time.
+    converter.register_structure_hook_factory(
+        lambda kind: get_args(kind)[-1:] == (Ellipsis,),
+        lambda kind: each(converter.get_structure_hook(get_args(kind)[0]), kind),
     )
     for kind in (str, int, bool) if strict else ():
         converter.register_structure_hook(kind, _exactly)

@@ -7,32 +7,21 @@ from heapq import nsmallest
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.log import damaged
 from knowledge_work.kernel.ports import Card
-from knowledge_work.kernel.records import Step
 from knowledge_work.kernel.refusal import Json
 from knowledge_work.kernel.sizes import cut
 from knowledge_work.kernel.text import clip, to_json
 
 
-def next_steps(case: Case) -> list[Step]:
-    steps = case.steps
-    return [
-        step
-        for step in steps.values()
-        if step.status in ("pending", "running")
-        and all(steps[key].status == "done" for key in step.depends_on)
-    ]
-
-
-def stage(case: Case, ready: list[Step]) -> str:
+def stage(case: Case) -> str:
     if case.status != "active":
         return case.status
     if not case.steps:
         return "plan"
     if case.review and case.review.ready:
         return "deliver"
-    if all(step.status == "done" for step in case.steps.values()):
+    if case.steps_done == len(case.steps):
         return "review"
-    return ready[0].kind if ready else "blocked"
+    return case.next_steps[0].kind if case.next_steps else "blocked"
 
 
 _ACTIONS = {
@@ -49,17 +38,17 @@ _ACTIONS = {
 }
 
 
-def next_action(case: Case, ready: list[Step]) -> str:
+def next_action(case: Case) -> str:
     if case.status == "blocked":
         return "Paused. Tell the user why; knowledge_task resume continues it."
-    now = stage(case, ready)
+    now = stage(case)
     if now == "review" and case.review:
         return "Fix the review's errors and review again, or deliver as partial with limitations."
     needs_comparison = case.brief.mode == "decision" and not case.comparison
     if now == "review" and needs_comparison:
         return "Call knowledge_compare."
     compare = " and knowledge_compare" if needs_comparison else ""
-    return _ACTIONS[now].format(step=ready[0].id if ready else "", compare=compare)
+    return _ACTIONS[now].format(step=case.next_steps[0].id if case.next_steps else "", compare=compare)
 
 
 def epoch_milliseconds(moment: str) -> int:
@@ -68,18 +57,16 @@ def epoch_milliseconds(moment: str) -> int:
 
 def short_summary(case: Case) -> Json:
     """What every write returns."""
-    ready = next_steps(case)
-    done = sum(step.status == "done" for step in case.steps.values())
     return {
         "id": case.id,
         "status": case.status,
-        "stage": stage(case, ready),
+        "stage": stage(case),
         "revision": case.revision,
         "contentRevision": case.content_revision,
-        "progress": {"completed": done, "total": len(case.steps)},
+        "progress": {"completed": case.steps_done, "total": len(case.steps)},
         "sources": len(case.sources),
         "claims": len(case.claims),
-        "nextAction": next_action(case, ready),
+        "nextAction": next_action(case),
     }
 
 
@@ -109,7 +96,7 @@ def summary(case: Case) -> Json:
     """The brief and the open work, for a model that takes the case up."""
     share = max(600 // len(case.requirements), 60)
     requirements = [{"id": item.id, "text": clip(item.text, share)} for item in case.requirements]
-    ready = [{"id": step.id, "title": clip(step.title, 80), "kind": step.kind} for step in next_steps(case)]
+    ready = [{"id": step.id, "title": clip(step.title, 80), "kind": step.kind} for step in case.next_steps]
     blocked = [step for step in case.steps.values() if step.status == "blocked"]
     unknown = [
         {"id": key, "statement": clip(case.claims[key].statement, 80)}
@@ -138,7 +125,7 @@ def whole_summary(case: Case) -> Json:
         "objective": case.brief.objective,
         "reason": case.reason,
         "requirements": [{"id": item.id, "text": item.text} for item in case.requirements],
-        "nextSteps": [{"id": step.id, "title": step.title, "kind": step.kind} for step in next_steps(case)],
+        "nextSteps": [{"id": step.id, "title": step.title, "kind": step.kind} for step in case.next_steps],
         "blockedSteps": [{"id": step.id, "reason": step.note} for step in blocked],
         "unknownClaims": [
             {"id": c.id, "statement": c.statement} for c in case.live_claims if c.kind == "unknown"

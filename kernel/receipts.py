@@ -8,6 +8,7 @@ from typing import Literal
 from knowledge_work.kernel import authorship, calls, limits
 from knowledge_work.kernel.calls import COMMAND_KEYS, PATH_KEYS, URL_KEYS
 from knowledge_work.kernel.commands import Capture
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.ports import Document, Receipt
 from knowledge_work.kernel.records import Source
 from knowledge_work.kernel.refusal import Json, Refused
@@ -21,13 +22,13 @@ _KINDS: dict[Literal["file", "url", "command"], tuple[str, ...]] = {
 }
 # They say how or why a call ran, not what it read.
 _INCIDENTAL = ("description", "timeout", "timeoutMs", "justification", "prompt")
-_EMPTY = re.compile(
+_EMPTY = pattern(
     r"""[\s\[\]{}]*|null|\(no\ output\)|no\ (?:matches|results|files)(?:\ found)?\.?
       | \{\s*(?:"[^"]*"\s*:\s*(?:\[\s*\]|0|null|"")[\s,]*+)++\}""",
     re.VERBOSE | re.IGNORECASE,
 )
 # A short text whose first line is only the name of an error.
-_ERROR_PAGE = re.compile(
+_ERROR_PAGE = pattern(
     r"""(?:<[^>]*>|[\s\#]|\{\s*"(?:message|error|detail)":\s*")*+(?:error:?\ |http/?[\d.]*\ )?(?:[45]\d\d[\s:-]+)?
         (?:(?:page\ )?not\ found|forbidden|unauthorized|access\ denied|bad\ gateway|service\ unavailable
           |internal\ server\ error|too\ many\ requests|gateway\ time-?out)[.!]?[ \t\r]*(?:[\n<"]|\Z)""",

@@ -7,7 +7,7 @@ from attrs import evolve, frozen
 from knowledge_work.kernel import limits
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.ports import Binding
-from knowledge_work.kernel.progress import next_action, next_steps, summary
+from knowledge_work.kernel.progress import next_action, summary
 from knowledge_work.kernel.records import Source
 from knowledge_work.kernel.refusal import Json
 from knowledge_work.kernel.report.wording import wording
@@ -116,7 +116,7 @@ def steer(
         return Steer("pause", words("pause.cap", count=cap))
     nudge = (
         f"Case {case.id} is still active, and nothing runs after this turn ends. Go on now. "
-        f"{next_action(case, next_steps(case))} If you need the user or cannot finish, "
+        f"{next_action(case)} If you need the user or cannot finish, "
         "pause with knowledge_task or deliver as partial."
     )
     return Steer(

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any
 
 from knowledge_work.kernel import limits
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.refusal import Refused
 
 # Ends one field of a view (a JSON string, a search hit). No quote may cross it.
@@ -17,13 +18,11 @@ HAN = "\u3005\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 UNSPACED = HAN + "\u2f00-\u2fd5\u3040-\u30ff\u3100-\u312f\uff66-\uff9f\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
 
 # A web address or a DOI.
-LINK = re.compile(
-    r"(?:https?://|\bwww\.|\b10\.\d{4,9}/)[\w.~:/?#@!$&*+,;=%()-]*[\w/]", re.ASCII | re.IGNORECASE
-)
+LINK = pattern(r"(?:https?://|\bwww\.|\b10\.\d{4,9}/)[\w.~:/?#@!$&*+,;=%()-]*[\w/]", re.ASCII | re.IGNORECASE)
 
-_UNSPACED = re.compile(f"[{UNSPACED}]")
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_HYPHENATED = re.compile(r"\w[-–\xad][ \r]*\n *\w")
+_UNSPACED = pattern(f"[{UNSPACED}]")
+_UNPRINTABLE = pattern("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_HYPHENATED = pattern(r"\w[-–\xad][ \r]*\n *\w")
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 
@@ -37,9 +36,11 @@ def digest(data: str | bytes) -> str:
 
 def whole(text: str) -> str:
     """Replace each half of a broken surrogate pair, which no store or terminal can hold."""
-    if text.isascii():
-        return text
-    return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    try:
+        text.encode()
+    except UnicodeEncodeError:
+        return text.encode("utf-16-le", "surrogatepass").decode("utf-16-le", "replace")
+    return text
 
 
 def printable(text: str) -> str:
@@ -70,6 +71,8 @@ def has_words(text: str) -> bool:
 
 def clip(text: str, size: int) -> str:
     """Shorten text to about `size` bytes of JSON, marking the cut."""
+    if len(text) * 6 <= size or (len(text) * 4 <= size and text.isprintable()):
+        return text
     head = text[:size]
     while (used := len(_encode(head).encode("utf-8", "replace")) - 2) > size:
         head = head[: min(len(head) - 1, len(head) * size // used)]

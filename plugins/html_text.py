@@ -3,6 +3,7 @@
 import re
 from typing import Any
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.views import View
 from knowledge_work.plugins import hookimpl
 
@@ -23,14 +24,14 @@ _AROUND = dict.fromkeys(_BLOCKS.split(), (_PARAGRAPH, _PARAGRAPH)) | {
     "strike": ("~~", "~~"),
 }
 _UNSEEN = frozenset(["script", "style", "template", "noscript", "rp", "-comment"])
-_HIDDEN_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden")
-_TAG = re.compile(r"</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6]|body|su[pb]|code)>|<br ?/?>", re.IGNORECASE)
-_WHOLE_PAGE = re.compile(r"<(?:!doctype|html|body)\b", re.IGNORECASE)
+_HIDDEN_STYLE = pattern(r"display\s*:\s*none|visibility\s*:\s*hidden")
+_TAG = pattern(r"</(?:p|div|span|a|b|i|em|strong|li|td|h[1-6]|body|su[pb]|code)>|<br ?/?>", re.IGNORECASE)
+_WHOLE_PAGE = pattern(r"<(?:!doctype|html|body)\b", re.IGNORECASE)
 _OTHER_TAGS = (
     "a abbr b cite code em font i img ins kbd label "
     "link mark meta small span strong sub sup tbody thead time u wbr"
 )
-_NO_TAG = re.compile(
+_NO_TAG = pattern(
     rf"<(?!/?(?:{'|'.join([*_AROUND, *_UNSEEN, *_OTHER_TAGS.split()])})[\s/>]|!)", re.IGNORECASE
 )
 _SHIFT_END = "\ufdd0"  # a noncharacter, which no page holds
@@ -81,7 +82,7 @@ def _is_unseen(node: Any) -> bool:
 
 def _shifted(node: Any) -> tuple[str, str]:
     """Keep raised and lowered digits apart from their neighbours: `10<sup>3</sup>` is not 103."""
-    pattern = r"\s*(?:[-−+]?\d|[a-z]\s*$)" if node.tag == "sup" else r"\s*\d"
-    if not re.match(pattern, node.text()):
+    shifted = r"\s*(?:[-−+]?\d|[a-z]\s*$)" if node.tag == "sup" else r"\s*\d"
+    if not re.match(shifted, node.text()):
         return "", ""
     return ("^" if node.tag == "sup" else _SHIFT_END + "_"), _SHIFT_END

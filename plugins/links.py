@@ -3,13 +3,14 @@
 import re
 
 from knowledge_work.kernel.case import Case
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.ports import Texts
 from knowledge_work.kernel.records import Finding
 from knowledge_work.kernel.refusal import Refused
 from knowledge_work.kernel.text import LINK, clip
 from knowledge_work.plugins import hookimpl
 
-_DECORATION = re.compile(r"\A(?:https?://)?(?:www\.)?(?:(?:dx\.)?doi\.org/)?|/?(?:#.*)?\Z")
+_DECORATION = pattern(r"\A(?:https?://)?(?:www\.)?(?:(?:dx\.)?doi\.org/)?|/?(?:#.*)?\Z")
 
 
 @hookimpl

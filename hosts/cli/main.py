@@ -96,3 +96,5 @@ def main() -> None:
     except Refused as refusal:
         terminal.say(f"Refused ({refusal.code}): {refusal.message}", "red")
         sys.exit(1)
+    finally:
+        gc.freeze()  # the process is ending, so a last collection would be wasted

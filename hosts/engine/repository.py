@@ -1,11 +1,11 @@
 """Cases over a store: replay, a cache of replayed cases, and one unit of work for each transaction."""
 
-import threading
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import UTC, datetime
 from typing import Any, Literal
 
+from knowledge_work.hosts.engine.recent import Recent
 from knowledge_work.hosts.engine.registry import Registry
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.given import Given, Outcome
@@ -17,7 +17,7 @@ from knowledge_work.kernel.refusal import Refused
 from knowledge_work.kernel.text import digest
 
 _CACHED_CASES = 16
-_RECENT_TEXTS = 4
+_CACHED_CHARACTERS = 24_000_000
 
 
 def timestamp(moment: datetime) -> str:
@@ -31,21 +31,17 @@ def now() -> str:
 class Repository:
     def __init__(self, store: Store, registry: Registry) -> None:
         self.store, self.registry = store, registry
-        self._cases: dict[str, Case] = {}
-        self._lock = threading.Lock()
+        self._cases: Recent[Case] = Recent(_CACHED_CASES)
+        self._texts: Recent[str] = Recent(_CACHED_CHARACTERS)
 
     @contextmanager
     def unit(self, mode: Literal["read", "write"] = "read") -> Iterator["Unit"]:
         with self.store.transaction(mode) as transaction:
-            unit = Unit(transaction, self._cases, self.registry)
+            unit = Unit(transaction, self.registry, self._cases, self._texts)
             yield unit
         # Only what was committed is remembered or announced.
-        with self._lock:
-            for case in unit.cases.values():
-                self._cases.pop(case.id, None)
-                self._cases[case.id] = case
-                if len(self._cases) > _CACHED_CASES:
-                    del self._cases[next(iter(self._cases))]
+        for case in unit.cases.values():
+            self._cases.keep(case.id, case)
         for case_id, event in unit.events:
             self.registry.announce(case_id, event)
 
@@ -53,12 +49,14 @@ class Repository:
 class Unit:
     """One transaction's view of the cases."""
 
-    def __init__(self, transaction: Transaction, cache: Mapping[str, Case], registry: Registry) -> None:
+    def __init__(
+        self, transaction: Transaction, registry: Registry, cache: Recent[Case], texts: Recent[str]
+    ) -> None:
         self.transaction, self._cache, self.registry = transaction, cache, registry
         self.cases: dict[str, Case] = {}
         self.events: list[tuple[str, Event]] = []
         self._imported: set[str] = set()
-        self._texts: dict[str, str] = {}
+        self._texts = texts
 
     def card(self, case_id: str, workspace: str | None = None) -> Card:
         """Another workspace's case looks the same as one that does not exist."""
@@ -98,15 +96,19 @@ class Unit:
         return (event for event, _ in unseal(Case(revision=after, head=head), entries))
 
     def text(self, text_digest: str) -> str:
-        """Checked against its digest on every transaction, so an edited store cannot pass for a source."""
-        if text_digest not in self._texts:
+        """Only a text that has this digest is ever given, so an edited store cannot pass for a source."""
+        text = self._texts.get(text_digest)
+        if text is None:
             data = self.transaction.text(text_digest)
             if data is None or digest(data) != text_digest:
                 raise damaged(f"the stored text {text_digest[:12]} does not match its hash")
-            if len(self._texts) >= _RECENT_TEXTS:
-                del self._texts[next(iter(self._texts))]
-            self._texts[text_digest] = data.decode()
-        return self._texts[text_digest]
+            self._texts.keep(text_digest, text := data.decode(), len(text))
+        return text
+
+    def is_intact(self, text_digest: str) -> bool:
+        """Asks the store, not the cache."""
+        data = self.transaction.text(text_digest)
+        return data is not None and digest(data) == text_digest
 
     def given(self, actor: str = "", **more: Any) -> Given:
         moment, registry = now(), self.registry
@@ -114,6 +116,7 @@ class Unit:
             now=moment,
             actor=actor,
             texts=self.text,
+            is_intact=self.is_intact,
             unwrap=registry.unwrap,
             views=registry.views,
             rules=lambda case, summary: registry.findings(case, summary, self.text, moment),
@@ -125,4 +128,6 @@ class Unit:
             case = self.cases[outcome.case.id] = outcome.case
             texts = {key: text.encode() for key, text in outcome.texts.items()}
             self.transaction.append(card_of(case, imported=case.id in self._imported), [outcome.entry], texts)
+            for key, text in outcome.texts.items():
+                self._texts.keep(key, text, len(text))  # a source is usually quoted next
             self.events.append((case.id, outcome.event))

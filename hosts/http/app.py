@@ -11,6 +11,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.routing import Route
 
 from knowledge_work.hosts.engine.engine import Engine, repository_of
+from knowledge_work.hosts.engine.recent import Recent
 from knowledge_work.hosts.engine.session import Session
 from knowledge_work.hosts.http import api
 from knowledge_work.hosts.http.guard import Guard, capped_body
@@ -79,8 +80,8 @@ class _Endpoints:
         self._workspaces, self._guard = workspaces, guard
         self._workbench = Workbench(repository_of(engine), workspaces)
         self._engine = engine
-        # The sessions that hold receipts, least recently added to first. Only the event loop touches this.
-        self._holding: dict[tuple[str, str], Session] = {}
+        # The sessions that hold receipts. A read keeps none, and so pushes none out.
+        self._holding: Recent[Session] = Recent(_SESSIONS_KEPT)
 
     def _session(self, request: Request) -> Session:
         named = request.query_params.get("workspace", self._workspaces[0])
@@ -90,14 +91,10 @@ class _Endpoints:
                 "forbidden", "The server was not started for that workspace. Start it with --also DIR."
             )
         key = workspace, request.query_params.get("session", api.DEFAULT_SESSION)
-        return self._holding.get(key) or self._engine.session(*key)
+        return self._holding.get("\0".join(key)) or self._engine.session(*key)
 
     def _hold(self, session: Session) -> Session:
-        key = session.workspace, session.session_id
-        self._holding[key] = self._holding.pop(key, session)
-        if len(self._holding) > _SESSIONS_KEPT:
-            del self._holding[next(iter(self._holding))]
-        return session
+        return self._holding.keep(f"{session.workspace}\0{session.session_id}", session)
 
     async def openapi(self, request: Request) -> Response:
         return _json(api.openapi(request.scope.get("root_path", "")))

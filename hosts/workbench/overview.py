@@ -1,16 +1,16 @@
 """The case page: the report as it would read now, a page at a time."""
 
-import threading
 from collections.abc import Sequence
 from typing import Any
 
 import attrs
 
+from knowledge_work.hosts.engine.recent import Recent
 from knowledge_work.hosts.workbench.graph import draw
 from knowledge_work.hosts.workbench.pages import Query
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.checks.review import standing_findings
-from knowledge_work.kernel.progress import next_steps, stage
+from knowledge_work.kernel.progress import stage
 from knowledge_work.kernel.records import Delivery, Locale
 from knowledge_work.kernel.refusal import Json
 from knowledge_work.kernel.report.build import build_report
@@ -47,20 +47,13 @@ class Draft:
     pages: dict[str, int]
 
 
-_drafts: dict[tuple[str, Locale], Draft] = {}
-_lock = threading.Lock()
+_drafts: Recent[Draft] = Recent(_DRAFTS_KEPT)
 
 
 def draft(case: Case, locale: Locale) -> Draft:
     """Kept by the case's head, which names its whole history."""
-    with _lock:
-        known = _drafts.get((case.head, locale))
-    made = known or _draft(case, locale)
-    with _lock:
-        _drafts[case.head, locale] = made
-        if len(_drafts) > _DRAFTS_KEPT:
-            del _drafts[next(iter(_drafts))]
-    return made
+    key = case.head + locale
+    return _drafts.get(key) or _drafts.keep(key, _draft(case, locale))
 
 
 def _draft(case: Case, locale: Locale) -> Draft:
@@ -90,7 +83,6 @@ def case_page(case: Case, draft: Draft, query: Query) -> Json:
         )
         for position in dict.fromkeys(position for position, _ in shown.items)
     ]
-    ready = next_steps(case)
     open_requirements = {
         section.id for section in draft.report.sections if section.note
     } | draft.stale.requirements
@@ -99,8 +91,8 @@ def case_page(case: Case, draft: Draft, query: Query) -> Json:
         "report": draft.report,
         "pages": shown,
         "sections": sections,
-        "stage": stage(case, ready),
-        "ready": ready,
+        "stage": stage(case),
+        "ready": case.next_steps,
         "answered": len(case.requirements) - len(open_requirements),
         "blockers": [note for note in draft.report.limits if note.blocks],
         "cautions": [note for note in draft.report.limits if not note.blocks],

@@ -6,13 +6,14 @@ from collections.abc import Iterator
 from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.checks.figures import unquoted
 from knowledge_work.kernel.impact import sentence_of
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.markup import without_markup
 from knowledge_work.kernel.records import Claim, Evidence, Finding, Source
 from knowledge_work.kernel.staleness import is_stale
 from knowledge_work.kernel.text import clip, has_words
 
-_LINE_PREFIX = re.compile(r"\n *(?:>+|\d+(?:\t|: |→))? *")
-_NEGATION = re.compile(
+_LINE_PREFIX = pattern(r"\n *(?:>+|\d+(?:\t|: |→))? *")
+_NEGATION = pattern(
     r"""(?:\b(?:not|no|never|cannot|neither|nor|without|hardly|non)|n['’]t)
         (?:[\s*_]+(?:be|been|an?|the|yet|longer|always|ever|considered|necessarily|at\s+all|true\s+that))?[\s*_"“]*\Z
       | (?:[不未無无沒没勿莫]|(?<![南是除])非|禁止)\s*

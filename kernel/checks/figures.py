@@ -3,8 +3,10 @@
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from functools import lru_cache
 from unicodedata import numeric
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.text import LINK, CharacterMap, one_line
 
 Value = Fraction | int | str
@@ -44,8 +46,8 @@ _DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*"
 _ENGLISH = "|".join(sorted((word for word in _VALUES | _SCALES if word.isascii()), key=len, reverse=True))
 _HAN = "".join(word for word in _VALUES | _SCALES if not word.isascii())
 _HAN_SCALES = "".join(word for word in _SCALES if not word.isascii())
-_FIGURE = re.compile(
-    rf"""(?P<sign>(?<![0-9a-z%)-])-\$?|[負负])?(?:
+_FIGURE = pattern(
+    rf"""(?=[-\d負负¼-¾⅐-⅞{_HAN}]|\b(?:{_ENGLISH})\b)(?P<sign>(?<![0-9a-z%)-])-\$?|[負负])?(?:
         (?P<digits>(?:{_DIGITS})(?:\ ?[{_HAN_SCALES}]+(?:\d+[{_HAN_SCALES}]+)*|\ (?:thousand|[mb]illion|trillion)\b)?)
         (?P<vulgar>[¼-¾⅐-⅞])?
       | (?P<lone>[¼-¾⅐-⅞])
@@ -54,26 +56,29 @@ _FIGURE = re.compile(
     )""",
     re.VERBOSE,
 )
-_PART = re.compile(rf"{_DIGITS}|[a-z]+|[{_HAN}]")
-_UNIT = re.compile(
+_PART = pattern(rf"{_DIGITS}|[a-z]+|[{_HAN}]")
+_UNIT = pattern(
     r"[ -](?:second|minute|hour|day|week|month|year|percent|dollar|euro)"
     r"|個月|个月|小時|小时|分鐘|分钟|公[里斤尺克]|[日天年週周秒倍元歲岁%]"
 )
-_COUNTED = re.compile(r"[個个人名位次件項项條条家種种份台月成]")
+_COUNTED = pattern(r"[個个人名位次件項项條条家種种份台月成]")
 # "The two vendors" points back at something; it reports no count.
-_REFERRING = re.compile(r"(?:\b(?:[Tt]he|[Tt]hese|[Tt]hose|[Aa]ll|[Oo]ther) |[這这那])\Z")
-_IDIOM = re.compile(r"[陸參拾伍]|[千萬万]+[一]?|一一")
-_NAMING = re.compile(r"(?:[A-Z][A-Za-z.]*[ -]?|[A-Za-z]|第 ?|[#§] ?|version )\Z")
-_NAMED = re.compile(r"[ -]?[A-Z]|-\d+ [A-Z]")  # 737 MAX
-_SUFFIX = re.compile(r"(?:k|m|bn|b)\b")
-_CONTINENTAL = re.compile(r"(?<![\d.,])[0-9]{1,3}(?:(?:\.[0-9]{3}){1,6}(?:,[0-9]{1,2})?|,[0-9]{1,2})(?![\d])")
+_REFERRING = pattern(r"(?:\b(?:[Tt]he|[Tt]hese|[Tt]hose|[Aa]ll|[Oo]ther) |[這这那])\Z")
+_IDIOM = pattern(r"[陸參拾伍]|[千萬万]+[一]?|一一")
+_NAMING = pattern(r"(?:[A-Z][A-Za-z.]*[ -]?|[A-Za-z]|第 ?|[#§] ?|version )\Z")
+_NAMED = pattern(r"[ -]?[A-Z]|-\d+ [A-Z]")  # 737 MAX
+_SUFFIX = pattern(r"(?:k|m|bn|b)\b")
+_CONTINENTAL = pattern(r"(?<![\d.,])[0-9]{1,3}(?:(?:\.[0-9]{3}){1,6}(?:,[0-9]{1,2})?|,[0-9]{1,2})(?![\d])")
+_WORD = pattern("[a-z]+|半")
+_WIDE = pattern("[！-～−–]")
 _PLAIN = CharacterMap(
     lambda c: chr(ord(c) - 0xFEE0) if "！" <= c <= "～" and c != "，" else "-" if c in "−–" else c
 )
 
 
 def _prepare(text: str) -> str:
-    return re.sub(r"(?<=\d)，(?=\d{3}(?!\d))", ",", one_line(text).translate(_PLAIN))
+    text = one_line(text)
+    return re.sub(r"(?<=\d)，(?=\d{3}(?!\d))", ",", text.translate(_PLAIN)) if _WIDE.search(text) else text
 
 
 def _lower(text: str) -> str:
@@ -82,6 +87,8 @@ def _lower(text: str) -> str:
 
 def _value(figure: re.Match[str]) -> Value:
     body = figure["digits"] or figure["english"] or figure["han"] or "0"
+    if figure[0].isdecimal() and len(body) < 60:
+        return int(body)
     if body.count(".") > 1 or len(body) > 60:
         return body  # a version or an identifier
     whole, _, decimals = body.replace("点", "點").partition("點")
@@ -141,7 +148,7 @@ def held_by(texts: Iterable[str]) -> set[Value]:
     values.update(
         Fraction(number.replace(".", "").replace(",", ".")) for number in _CONTINENTAL.findall(text)
     )
-    return values | {_IMPLIED[word] for word in re.findall("[a-z]+|半", text) if word in _IMPLIED}
+    return values | {_IMPLIED[word] for word in _IMPLIED.keys() & _WORD.findall(text)}
 
 
 def _is_wording(figure: re.Match[str], before: str, counts: bool) -> bool:
@@ -160,7 +167,8 @@ def _is_wording(figure: re.Match[str], before: str, counts: bool) -> bool:
 
 def _claimed(text: str, counts: bool) -> Iterator[tuple[str, set[Value], bool]]:
     """Each figure that a statement asserts, what would bear it out, and whether it is a name or a year."""
-    plain = LINK.sub(" ", _prepare(text))
+    plain = _prepare(text)
+    plain = LINK.sub(" ", plain) if "/" in plain or "www." in plain else plain
     for figure in _FIGURE.finditer(_lower(plain)):
         before, after = (
             plain[max(figure.start() - 24, 0) : figure.start()],
@@ -183,6 +191,18 @@ def _claimed(text: str, counts: bool) -> Iterator[tuple[str, set[Value], bool]]:
         yield plain[figure.start() : figure.end()], readings, is_year or is_name
 
 
+@lru_cache(maxsize=20_000)
+def _absent(statement: str, quotes: tuple[str, ...], counts: bool) -> list[tuple[str, set[Value], bool]]:
+    """Remembered, since a claim is checked when it is written, at each review and at delivery."""
+    absent = list(_claimed(statement, counts))
+    for quote in quotes:
+        if not absent:
+            break
+        held = held_by([quote])
+        absent = [(shown, value, is_name) for shown, value, is_name in absent if value.isdisjoint(held)]
+    return absent
+
+
 def unquoted(
     statement: str, quotes: Iterable[str], surroundings: Iterable[str], *, counts: bool = True
 ) -> list[str]:
@@ -190,8 +210,6 @@ def unquoted(
 
     Without `counts`, a count in words is let pass: "six actions" in a summary may count the claims.
     """
-    claimed = list(_claimed(statement, counts))
-    held = held_by(quotes) if claimed else set()
-    absent = [(shown, value, is_name) for shown, value, is_name in claimed if value.isdisjoint(held)]
+    absent = _absent(statement, tuple(quotes), counts)
     around = held_by(surroundings) if any(is_name for _, _, is_name in absent) else set()
     return list(dict.fromkeys(shown for shown, value, is_name in absent if not (is_name and value & around)))

@@ -8,13 +8,13 @@ from knowledge_work.kernel.case import Case
 from knowledge_work.kernel.checks.claims import claim_findings, surroundings
 from knowledge_work.kernel.checks.figures import unquoted
 from knowledge_work.kernel.given import Given
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.records import Cell, Finding, Source
-from knowledge_work.kernel.refusal import Refused
 from knowledge_work.kernel.staleness import Staleness, staleness
 from knowledge_work.kernel.text import clip, to_json
 
 # `[id]`, or several in one pair of brackets. A Markdown link is not a citation.
-CITATION = re.compile(r"\[([A-Za-z0-9][\w.-]*(?:, ?[A-Za-z0-9][\w.-]*)*)\](?!\()", re.ASCII)
+CITATION = pattern(r"\[([A-Za-z0-9][\w.-]*(?:, ?[A-Za-z0-9][\w.-]*)*)\](?!\()", re.ASCII)
 
 
 def review(case: Case, given: Given, summary: str = "") -> tuple[Finding, ...]:
@@ -131,9 +131,7 @@ def _damage(case: Case, given: Given) -> Iterator[Finding]:
         for evidence in claim.evidence
     }
     for text_digest, source_id in digests.items():
-        try:
-            given.texts(text_digest)
-        except Refused:
+        if not given.is_intact(text_digest):
             message = (
                 f"The stored text of {source_id} no longer matches its hash. Restore the store from a backup."
             )

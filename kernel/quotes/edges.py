@@ -3,6 +3,7 @@
 import re
 import unicodedata
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.typography import NUMERALS, SOFT_HYPHEN, fold, is_mark
 from knowledge_work.kernel.text import CharacterMap, is_unspaced
 
@@ -51,13 +52,17 @@ _UNITS = [
     f"十{_WRAP}十(?!、)",
     "十[點点成.·]十|[負负][十9]|十分之[十9]",
 ]
-_UNIT = re.compile(f"(?=({'|'.join(_UNITS)}))")
+_UNIT = pattern(f"(?=({'|'.join(_UNITS)}))")
+# Most cuts are beside a space or a stop where no unit can be, and need no shapes.
+_PLAIN_EDGE = pattern(r"(?<=[A-Za-z.,;:] )[A-Za-z0-9]|(?<=[A-Za-z])\s|[.,;:]\s")
 _VISIBLE = 7  # the longest unit
 
 
 def cuts_word(text: str, position: int) -> bool:
     """Whether `position` lies inside a word or a number."""
     if not 0 < position < len(text):
+        return False
+    if _PLAIN_EDGE.match(text, position):
         return False
     if is_mark(text[position]) and fold(text[position]):
         return True

@@ -4,12 +4,13 @@ import html
 import re
 from functools import lru_cache
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.typography import FOLD
 from knowledge_work.kernel.text import UNSPACED
 
 # Tags and backslash commands are the only markup that is made of letters.
-_LETTERED_MARKUP = re.compile(r"""</?[A-Za-z!](?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>|\\[A-Za-z]++""")
-_SIGNIFICANT = re.compile(r"[^\W_]|(?<=\d)[.,](?=\d)|[-–](?=\d)")
+_LETTERED_MARKUP = pattern(r"""</?[A-Za-z!](?:[^<>"']++|"[^"<]*+"|'[^'<]*+')*+>|\\[A-Za-z]++""")
+_SIGNIFICANT = pattern(r"[^\W_]|(?<=\d)[.,](?=\d)|[-–](?=\d)")
 _LETTER = rf"[^\W_{UNSPACED}]"
 
 

@@ -3,17 +3,18 @@
 import html
 import re
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.edges import cuts_word
 
 _CUT = "\ufdd1"  # a noncharacter, which marks a place while the text around it shrinks
-_INLINE = re.compile(
+_INLINE = pattern(
     rf"""</?(?:a|b|i|u|em|strong|span|mark|small|font|code|wbr|sub)(?:\s[^<>{_CUT}]{{0,300}})?/?>|</sup>
       | (?P<raised><sup(?:\s[^<>]{{0,100}})?>)
       | \[(?P<label>{_CUT}?[^\W\d][^\[\]]{{0,200}})\]\([^()\s{_CUT}]{{0,300}}\)
       | \\u(?P<code>[0-9a-fA-F]{{4}}) | \\(?P<escape>[nrt])""",
     re.VERBOSE,
 )
-_MARKUP_NEARBY = re.compile(r"[<>&;\[\]\\]")
+_MARKUP_NEARBY = pattern(r"[<>&;\[\]\\]")
 _REACH = 400
 
 

@@ -1,15 +1,15 @@
 """The matcher. Candidates come from the skeleton; `same_words` and `cuts_word` alone decide."""
 
-import re
 import unicodedata
 from collections.abc import Iterator
 from itertools import groupby
 
 from attrs import frozen
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.edges import cuts_word
 from knowledge_work.kernel.quotes.skeleton import skeleton_of
-from knowledge_work.kernel.quotes.typography import DASHES, FOLD, SKELETON, same_words
+from knowledge_work.kernel.quotes.typography import DASHES, FOLD, NUMERALS, SKELETON, same_words
 from knowledge_work.kernel.text import FIELD_BREAK
 
 _MARGIN = 32
@@ -75,11 +75,11 @@ def _typographic_matches(text: str, quote: str) -> Iterator[Match]:
         position = skeleton.text.find(needle, position + _rest_of_word(text, start))
 
 
-_LETTERS = re.compile("[A-Za-z0-9]*")
+_LETTERS = pattern(f"[A-Za-z0-9]+|[{NUMERALS}]+")
 
 
 def _rest_of_word(text: str, start: int) -> int:
-    """How far to skip: no later candidate inside the same plain word can be accepted."""
+    """How far to skip: no later candidate inside the same word or number can be accepted."""
     word = _LETTERS.match(text, start)
     return max(word.end() - start, 1) if word else 1
 

@@ -6,6 +6,7 @@ from itertools import islice
 
 from attrs import frozen
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.edges import cuts_word
 from knowledge_work.kernel.quotes.markup import cuts_marked_word
 from knowledge_work.kernel.quotes.match import find_quote, is_quotable, matches
@@ -115,7 +116,7 @@ def _passage(text: str, start: int, end: int) -> str:
     return one_line(text[low:high].replace(FIELD_BREAK, " ¦ "))
 
 
-_TOKEN = re.compile(f"[{UNSPACED}]|[-+−]?\\d+(?:[.,]\\d+)*%?|[^\\W\\d{UNSPACED}]+|[^\\s¦]")
+_TOKEN = pattern(f"[{UNSPACED}]|[-+−]?\\d+(?:[.,]\\d+)*%?|[^\\W\\d{UNSPACED}]+|[^\\s¦]")
 
 
 def _differences(quote: str, passage: str) -> tuple[tuple[str, str], ...]:

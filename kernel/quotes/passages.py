@@ -4,13 +4,14 @@ import re
 from bisect import bisect_left, bisect_right
 from functools import lru_cache
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.edges import cuts_word
 from knowledge_work.kernel.text import FIELD_BREAK
 
 _REACH = 240
-_PARAGRAPH_BREAK = re.compile(f"\n[ \t\r]*\n|[\f{FIELD_BREAK}]")
+_PARAGRAPH_BREAK = pattern(f"\n[ \t\r]*\n|[\f{FIELD_BREAK}]")
 # Each alternative opens with one of few characters, which keeps the search quick.
-_SENTENCE_END = re.compile(
+_SENTENCE_END = pattern(
     r"""[.!?。！？\n\f\x1e](?:
         (?<=[.!?]) ["'’”)\]]* (?=\s+[^\sa-z]|\s*\Z)
       | (?<=[。！？]) [」』”）]*
@@ -20,7 +21,7 @@ _SENTENCE_END = re.compile(
     re.VERBOSE,
 )
 # Also the dots that lead across a row of a table.
-_ABBREVIATION = re.compile(
+_ABBREVIATION = pattern(
     r"\.\.\Z|\b(?:[A-Z]|Mrs?|Ms|Dr|Prof|St|No|Art|Sec|Fig|Vol|Inc|vs|e\.g|i\.e|approx|pp?)\Z"
 )
 

@@ -8,6 +8,7 @@ from knowledge_work.kernel.quotes.typography import SKELETON, fold, is_mark
 
 _BLOCK = 1024
 _FEW_KINDS = 60
+_ASCII = bytes(range(128))
 
 
 class Skeleton:
@@ -15,7 +16,9 @@ class Skeleton:
 
     def __init__(self, text: str) -> None:
         self._source = text
-        blocks = _strip([text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK)], set(text))
+        blocks = _strip(
+            [text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK)], _alphabet(text)
+        )
         self.text = "".join(blocks)
         self._block_starts = [0, *accumulate(map(len, blocks))]
         self._block_ends = lru_cache(maxsize=16)(lambda block: _ends(text, block))
@@ -51,3 +54,13 @@ def _strip(blocks: list[str], alphabet: set[str]) -> list[str]:
     for old, new in changes:
         blocks = [block.replace(old, new) for block in blocks]
     return blocks
+
+
+def _alphabet(text: str) -> set[str]:
+    """The characters that may change. `set(text)` is slow, and bytes can drop ASCII at memory speed."""
+    others = text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
+    return set(others) | {
+        character
+        for character in _ASCII.decode()
+        if SKELETON[ord(character)] != character and character in text
+    }

@@ -13,6 +13,7 @@ from functools import lru_cache
 
 from attrs import field, frozen
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.text import FIELD_BREAK, whole
 
 
@@ -46,11 +47,11 @@ def _edited(name: str, base: View, edits: Iterable[_Edit]) -> View:
     return View(name, "".join(pieces), tuple(anchors))
 
 
-_JSON_TOKEN = re.compile(
+_JSON_TOKEN = pattern(
     r'[\s\ufeff]*+(?:("(?:[^"\\\x00-\x1f]++|\\["\\/bfnrt]|\\u[0-9a-fA-F]{4})*+")(\s*:)?'
     r"|[\[\]{},]|-?\d[\d.eE+-]*|true|false|null)"
 )
-_JSON_OPENING = re.compile(r'[\s\ufeff]*+[\[\]{}"]')
+_JSON_OPENING = pattern(r'[\s\ufeff]*+[\[\]{}"]')
 
 
 def _json_edits(text: str) -> list[_Edit]:
@@ -75,7 +76,7 @@ def _escapes(literal: str, offset: int) -> Iterator[_Edit]:
         yield offset + run.start(), offset + run.end(), whole(json.loads(f'"{run[0]}"'))
 
 
-_MARKDOWN = re.compile(
+_MARKDOWN = pattern(
     r"""(?=[\\&`!\[*_~<]|^)(?:
         ^[ ]{0,8}(?P<block>(?:>[ ]?)++(?!=)|\#{1,6}[ ]|[-*+][ ](?![\d.$]))
       | \\(?P<escaped>[!-/:-@\[-`{-~])
@@ -132,7 +133,7 @@ def _would_join(text: str, found: re.Match[str], low: int, high: int) -> bool:
     )
 
 
-_LINE_NUMBER = re.compile(r" *(\d{1,9})(\t|→|: |:$|\| )")
+_LINE_NUMBER = pattern(r" *(\d{1,9})(\t|→|: |:$|\| )")
 
 
 def _listing_edits(text: str) -> list[_Edit]:

@@ -2,18 +2,20 @@
 
 import re
 
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.text import one_line
 
 # Renderers link these without any markup, unless they stand in a code span.
 _AUTOLINK = (
     r"(?:(?:[A-Za-z][\w+.-]{0,20}:)?//|www\.)[\w.~:/?#@!$&+,;=%-]*[\w/=#]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
 )
-_SPECIAL = re.compile(
+_SPECIAL = pattern(
     rf"(?P<link>{_AUTOLINK})|\[(?P<citation> ?[A-Za-z]?\d[\dFS ,，;–-]{{0,40}})\]"
     r"|[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=[#\s]*$)|(?<=:)/(?=/)|(?<=www)\.",
     re.ASCII,
 )
-_BLOCK_OPENING = re.compile(r"\A(\s*\d{1,9}(?=[.)](?:\s|$))|\s*(?=[#=]|[-+](?:[-\s]|$)))")
+_MAYBE_SPECIAL = pattern(r"[\\`*\[\]<>|~$&_#@/]")
+_BLOCK_OPENING = pattern(r"\A(\s*\d{1,9}(?=[.)](?:\s|$))|\s*(?=[#=]|[-+](?:[-\s]|$)))")
 
 
 def _replace(found: re.Match[str]) -> str:
@@ -25,7 +27,8 @@ def _replace(found: re.Match[str]) -> str:
 
 
 def inline(text: str) -> str:
-    return _SPECIAL.sub(_replace, one_line(text))
+    text = one_line(text)
+    return _SPECIAL.sub(_replace, text) if "www." in text or _MAYBE_SPECIAL.search(text) else text
 
 
 def line_start(markdown: str) -> str:

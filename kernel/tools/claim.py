@@ -1,6 +1,5 @@
 """knowledge_claim: record, update, withdraw or re-anchor a claim."""
 
-import re
 from collections.abc import Iterator
 
 import attrs
@@ -13,6 +12,7 @@ from knowledge_work.kernel.evidence import Quoter
 from knowledge_work.kernel.given import Given, Outcome, record
 from knowledge_work.kernel.graph import describe_cycle, find_cycle
 from knowledge_work.kernel.impact import Tracer
+from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.nearest import Miss
 from knowledge_work.kernel.quotes.typography import SKELETON
 from knowledge_work.kernel.records import Claim, Evidence
@@ -22,7 +22,7 @@ from knowledge_work.kernel.sizes import cut
 from knowledge_work.kernel.staleness import is_stale, staleness
 from knowledge_work.kernel.text import clip
 
-_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,100}")
+_ID = pattern(r"[A-Za-z0-9][A-Za-z0-9._-]{0,100}")
 _REWORDED = "The statement changed but its quotes did not. Check that they still bear it out."
 
 

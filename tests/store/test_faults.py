@@ -204,7 +204,9 @@ def test_an_edited_source_or_event_is_caught(db, agent):
     agent.findings()
     run_sql(db, "UPDATE texts SET body = 'It is false that alpha'")
     assert refusal("not_ready", agent.deliver).details["errors"][0]["code"] == "source_damaged"
-    refusal("damaged", agent.fact, "b", source, "false that alpha")
+    refusal("quote_not_found", agent.fact, "b", source, "false that alpha")
+    with knowledge_work.open(db) as engine:
+        refusal("damaged", Agent(engine.session("/project", "s1")).fact, "b", source, "false that alpha")
     run_sql(db, "UPDATE events SET body = replace(body, 'So it says', 'It says no')")
     with knowledge_work.open(db) as engine:
         assert (
