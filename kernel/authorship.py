@@ -39,10 +39,10 @@ def authored_spans(
 def _written_into_files(receipt: Receipt, document: Document, earlier: Sequence[Receipt]) -> Iterator[str]:
     paths = calls.paths_in(receipt) | {mark.file for mark in document.marks if mark.file}
     reads_unnamed = calls.reads_unnamed_files(receipt) and not document.marks
-    for position in reversed(range(len(earlier))) if paths or reads_unnamed else ():
-        call = earlier[position]
-        if call.is_error or not calls.writes(call):
-            continue
+    writers = [
+        (position, call) for position, call in enumerate(earlier) if calls.writes(call) and not call.is_error
+    ]
+    for position, call in reversed(writers):
         if calls.share_a_file(paths, theirs := calls.paths_in(call)):
             yield from calls.words_in(call)
             paths |= theirs  # what was copied into the file counts as written there

@@ -97,10 +97,20 @@ def finding_json(finding: Finding) -> Json:
 
 def findings_json(findings: Sequence[Finding], budget: int) -> Json:
     """Errors have the first claim on the budget."""
-    errors = [finding_json(finding) for finding in findings if finding.severity == "error"]
-    warnings = [finding_json(finding) for finding in findings if finding.severity == "warning"]
-    return cut("errors", errors, budget * 2 // 3 if warnings else budget, "review") | cut(
-        "warnings", warnings, budget // 3 if errors else budget, "review"
+    errors = [finding for finding in findings if finding.severity == "error"]
+    warnings = [finding for finding in findings if finding.severity == "warning"]
+    share = budget * 2 // 3 if errors and warnings else budget if errors else 0
+    return _some_findings("errors", errors, share) | _some_findings("warnings", warnings, budget - share)
+
+
+def _some_findings(name: str, findings: list[Finding], budget: int) -> Json:
+    """If they must be cut, one of each code comes first, so that no kind of problem hides behind another."""
+    firsts = {finding.code: finding for finding in reversed(findings)}
+    shown = cut(name, findings, budget, "review", finding_json)
+    if len(shown[name]) == len(findings):
+        return shown
+    return cut(
+        name, sorted(findings, key=lambda item: firsts[item.code] is not item), budget, "review", finding_json
     )
 
 

@@ -1,7 +1,7 @@
 """Keeping results small: the model pays for every token of them."""
 
 import json
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from typing import Any
 
 from knowledge_work.kernel import limits
@@ -22,10 +22,12 @@ def _characters(value: Any) -> int:
     return len(shown) + 6 * shown.count("\n") + 8
 
 
-def cut(name: str, items: Sequence[Any], budget: int, rest: str) -> Json:
+def cut(
+    name: str, items: Sequence[Any], budget: int, rest: str, show: Callable[[Any], Any] = lambda item: item
+) -> Json:
     """`{name: items}`, cut to about `budget` bytes, with the total and the read that gives the rest."""
     shown = []
-    for item in items:
+    for item in map(show, items):
         budget -= size(item) + 8 * (len(item) if isinstance(item, dict) else 1)
         if budget < 0:
             break

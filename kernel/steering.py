@@ -58,7 +58,7 @@ def evidence_index(case: Case, budget: int) -> Json:
 def resume_result(case: Case, result: Json) -> Json:
     """Fill what room a `resume` result has left with the index and the calls to repeat."""
     room = limits.CONTEXT_BYTES - 300 - size(result)
-    repeat = cut("recheck", [call_json(source) for source in calls_to_repeat(case)], room // 3, "task")
+    repeat = cut("recheck", calls_to_repeat(case), room // 3, "task", call_json)
     return result | repeat | {"index": evidence_index(case, room - size(repeat))}
 
 

@@ -8,7 +8,7 @@ from knowledge_work.hosts.engine.registry import Registry
 
 
 class Invocation:
-    """The `click` context object of every `kw` command. `db` is None when no store was named."""
+    """The `click` context object of every `kw` command: `db` (or None), `workspace`, `session_id`, `as_json`."""
 
     def __init__(
         self, registry: Registry, db: str | None, workspace: str, session_id: str, as_json: bool

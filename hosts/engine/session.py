@@ -26,7 +26,7 @@ _KEPT_CHARACTERS = 24_000_000
 
 
 class Session:
-    """Made by `Engine.session`."""
+    """Made by `Engine.session`. It has its `workspace` (resolved) and its `session_id`."""
 
     def __init__(
         self,

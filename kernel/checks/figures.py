@@ -46,16 +46,17 @@ _DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*"
 _ENGLISH = "|".join(sorted((word for word in _VALUES | _SCALES if word.isascii()), key=len, reverse=True))
 _HAN = "".join(word for word in _VALUES | _SCALES if not word.isascii())
 _HAN_SCALES = "".join(word for word in _SCALES if not word.isascii())
-_FIGURE = pattern(
-    rf"""(?=[-\d負负¼-¾⅐-⅞{_HAN}]|\b(?:{_ENGLISH})\b)(?P<sign>(?<![0-9a-z%)-])-\$?|[負负])?(?:
-        (?P<digits>(?:{_DIGITS})(?:\ ?[{_HAN_SCALES}]+(?:\d+[{_HAN_SCALES}]+)*|\ (?:thousand|[mb]illion|trillion)\b)?)
-        (?P<vulgar>[¼-¾⅐-⅞])?
-      | (?P<lone>[¼-¾⅐-⅞])
-      | \b(?P<english>(?:{_ENGLISH})(?:(?:[ -]|(?<=hundred)\ and\ )(?:{_ENGLISH}))*)\b
-      | (?!百分之)(?P<han>[{_HAN}]+(?:[點点][{_HAN}]+)?)
-    )""",
-    re.VERBOSE,
-)
+_ANY_FIGURE = rf"""(?P<sign>(?<![0-9a-z%)-])-\$?|[負负])?(?:
+    (?P<digits>(?:{_DIGITS})(?:\ ?[{_HAN_SCALES}]+(?:\d+[{_HAN_SCALES}]+)*|\ (?:thousand|[mb]illion|trillion)\b)?)
+    (?P<vulgar>[¼-¾⅐-⅞])?
+  | (?P<lone>[¼-¾⅐-⅞])
+  | \b(?P<english>(?:{_ENGLISH})(?:(?:[ -]|(?<=hundred)\ and\ )(?:{_ENGLISH}))*)\b
+  | (?!百分之)(?P<han>[{_HAN}]+(?:[點点][{_HAN}]+)?)
+)"""
+_FIGURE = pattern(_ANY_FIGURE, re.VERBOSE)
+# Trying every number word at every place is slow, and most texts have none.
+_WORDLESS_FIGURE = pattern(rf"(?=[-\d負负¼-¾⅐-⅞{_HAN}]){_ANY_FIGURE}", re.VERBOSE)
+_NUMBER_WORDS = frozenset(_ENGLISH.split("|"))
 _PART = pattern(rf"{_DIGITS}|[a-z]+|[{_HAN}]")
 _UNIT = pattern(
     r"[ -](?:second|minute|hour|day|week|month|year|percent|dollar|euro)"
@@ -83,6 +84,10 @@ def _prepare(text: str) -> str:
 
 def _lower(text: str) -> str:
     return text.replace("İ", "I").lower()  # the one letter whose lower case is longer
+
+
+def _figures_in(text: str) -> Iterator[re.Match[str]]:
+    return (_WORDLESS_FIGURE if _NUMBER_WORDS.isdisjoint(_WORD.findall(text)) else _FIGURE).finditer(text)
 
 
 def _value(figure: re.Match[str]) -> Value:
@@ -129,7 +134,7 @@ def held_by(texts: Iterable[str]) -> set[Value]:
     """Every figure that these texts could be read as holding."""
     text = _lower(_prepare(" ; ".join(texts)))
     values: set[Value] = set()
-    for figure in _FIGURE.finditer(text):
+    for figure in _figures_in(text):
         # A space may part two numbers as well as group one.
         values.update(
             [
@@ -169,7 +174,7 @@ def _claimed(text: str, counts: bool) -> Iterator[tuple[str, set[Value], bool]]:
     """Each figure that a statement asserts, what would bear it out, and whether it is a name or a year."""
     plain = _prepare(text)
     plain = LINK.sub(" ", plain) if "/" in plain or "www." in plain else plain
-    for figure in _FIGURE.finditer(_lower(plain)):
+    for figure in _figures_in(_lower(plain)):
         before, after = (
             plain[max(figure.start() - 24, 0) : figure.start()],
             plain[figure.end() : figure.end() + 9],

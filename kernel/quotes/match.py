@@ -65,7 +65,8 @@ def _typographic_matches(text: str, quote: str) -> Iterator[Match]:
     position = skeleton.text.find(needle) if needle else -1
     while position >= 0:
         start, end = skeleton.span(position, position + len(needle))
-        start, end = _over_dashes(text, start, -1, leading), _over_dashes(text, end, 1, trailing)
+        if leading or trailing:
+            start, end = _over_dashes(text, start, -1, leading), _over_dashes(text, end, 1, trailing)
         surroundings = f"{text[max(start - _MARGIN, 0) : start]}\0{text[start : end + _MARGIN]}"
         if surroundings not in refused:
             if _has_clean_edges(text, start, end) and same_words(text[start:end], quote):

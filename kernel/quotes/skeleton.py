@@ -4,11 +4,13 @@ from bisect import bisect_right
 from functools import lru_cache
 from itertools import accumulate
 
-from knowledge_work.kernel.quotes.typography import SKELETON, fold, is_mark
+from knowledge_work.kernel.patterns import pattern
+from knowledge_work.kernel.quotes.typography import FOLD, SKELETON, is_mark
 
 _BLOCK = 1024
 _FEW_KINDS = 60
-_ASCII = bytes(range(128))
+# `set` is slow on a long text, so the common characters that never change are taken out first.
+_COMMON = pattern("[A-Za-z0-9 .,\u4e00-\u9fff]+")
 
 
 class Skeleton:
@@ -17,7 +19,8 @@ class Skeleton:
     def __init__(self, text: str) -> None:
         self._source = text
         blocks = _strip(
-            [text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK)], _alphabet(text)
+            [text[start : start + _BLOCK] for start in range(0, len(text), _BLOCK)],
+            set(_COMMON.sub("", text) + " "),
         )
         self.text = "".join(blocks)
         self._block_starts = [0, *accumulate(map(len, blocks))]
@@ -31,7 +34,7 @@ class Skeleton:
     def span(self, start: int, end: int) -> tuple[int, int]:
         """The source span of a skeleton span, with the accents on its last letter."""
         source, stop = self._source, self.offset(end - 1) + 1
-        while stop < len(source) and is_mark((fold(source[stop]) or source[stop])[0]):
+        while stop < len(source) and is_mark((FOLD[ord(source[stop])] or source[stop])[0]):
             stop += 1
         return self.offset(start), stop
 
@@ -54,13 +57,3 @@ def _strip(blocks: list[str], alphabet: set[str]) -> list[str]:
     for old, new in changes:
         blocks = [block.replace(old, new) for block in blocks]
     return blocks
-
-
-def _alphabet(text: str) -> set[str]:
-    """The characters that may change. `set(text)` is slow, and bytes can drop ASCII at memory speed."""
-    others = text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
-    return set(others) | {
-        character
-        for character in _ASCII.decode()
-        if SKELETON[ord(character)] != character and character in text
-    }

@@ -147,6 +147,13 @@ def test_no_result_is_large_however_large_the_case(newcomer, filler):
     assert max(sizes)[0] <= limits.RESULT_CHARACTERS, max(sizes)
 
 
+def test_a_cut_review_still_shows_each_kind_of_finding(agent):
+    for number in range(40):
+        agent.claim(kind="unknown", statement=f"Open point {number}.", reasoning="Not published.")
+    agent.fact("a", agent.source("It rose 15%."), "rose 15%", "It rose 51%.")
+    assert ("figure_not_quoted", "a") in agent.findings()[1]
+
+
 def test_pages_of_a_text_and_of_a_list_join_up(agent):
     text = '字 "\\\n😀' * 9000
     source, pages, offset = agent.source(text), [], 0

@@ -80,7 +80,7 @@ WORDS = {
     "quote.view": "经 {name} 视图转换",
     "step.pending": "尚未开始",
     "step.running": "进行中",
-    "step.done": "已结束",
+    "step.done": "已处理",
     "step.blocked": "受阻",
     "review": "复核说明：",
     "history": "本报告所依据的历程（SHA-256）：",

@@ -80,7 +80,7 @@ WORDS = {
     "quote.view": "經 {name} 檢視轉換",
     "step.pending": "尚未開始",
     "step.running": "進行中",
-    "step.done": "已結束",
+    "step.done": "已處理",
     "step.blocked": "受阻",
     "review": "複核說明：",
     "history": "本報告所依據的歷程（SHA-256）：",

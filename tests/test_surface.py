@@ -1,0 +1,43 @@
+import re
+
+from tests import surface
+from tests.support import ROOT
+
+
+def test_the_public_surface_is_pinned(snapshot):
+    """A released name may be joined by others, but never changed or removed."""
+    assert surface.pinned() == snapshot
+
+
+def test_the_reference_is_current():
+    assert surface.REFERENCE.read_text(encoding="utf-8") == surface.reference(), (
+        "run: python -m tests.surface"
+    )
+
+
+def test_links_in_the_docs_lead_somewhere():
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        prose = re.sub(r"```.*?```|`[^`\n]*`", "", page.read_text(encoding="utf-8"), flags=re.DOTALL)
+        for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose):
+            target = page.parent / path if path else page
+            assert target.exists(), f"{page.name}: {path}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8"), re.MULTILINE)
+                assert anchor in [re.sub(r"[^\w -]", "", text).lower().replace(" ", "-") for text in headings]
+
+
+def test_every_finding_is_documented():
+    sources = "".join(
+        path.read_text(encoding="utf-8")
+        for home in ("kernel", "plugins", "hosts")
+        for path in (ROOT / home).rglob("*.py")
+    )
+    codes = set(re.findall(r'Finding\(\s*"(\w+)"', sources))
+    documented = (ROOT / "docs" / "evidence.md").read_text(encoding="utf-8")
+    assert len(codes) > 20 and [code for code in codes if f"`{code}`" not in documented] == []
+
+
+def test_the_kernel_reads_no_clock():
+    """The import contracts cannot see this, since the kernel may parse dates."""
+    for path in (ROOT / "kernel").rglob("*.py"):
+        assert not re.search(r"\.(?:now|utcnow|today)\(|\bopen\(\w", path.read_text(encoding="utf-8")), path
