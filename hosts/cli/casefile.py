@@ -165,6 +165,10 @@ def _parse(path: str, text: str) -> dict[str, Any]:
         advice = "Correct that line."
         if re.search("[=＝]\\s*[“”‘’「]|＝", shown):
             advice = 'Use a plain = and straight quotation marks (") around values.'
+        elif re.search("[\xa0\u3000]", text.split("\n")[int(line[1]) - 1] if line else ""):
+            advice = "It holds a no-break or full-width space. Type a plain space there."
+        elif shown.startswith("```"):
+            advice = "Remove the Markdown fence around the file."
         elif "\\" in shown:
             advice = "Write a path with / or inside single quotation marks."
         raise Refused("invalid_argument", f"{path} is not valid TOML: {error}. {advice}\n  {shown}") from None

@@ -9,12 +9,13 @@ from knowledge_work.kernel.quotes.edges import cuts_word
 _CUT = "\ufdd1"  # a noncharacter, which marks a place while the text around it shrinks
 _INLINE = pattern(
     rf"""</?(?:a|b|i|u|em|strong|span|mark|small|font|code|wbr|sub)(?:\s[^<>{_CUT}]{{0,300}})?/?>|</sup>
+      | \x1b\[[0-9;]{{0,40}}[mK]
       | (?P<raised><sup(?:\s[^<>]{{0,100}})?>)
       | \[(?P<label>{_CUT}?[^\W\d][^\[\]]{{0,200}})\]\([^()\s{_CUT}]{{0,300}}\)
       | \\u(?P<code>[0-9a-fA-F]{{4}}) | \\(?P<escape>[nrt])""",
     re.VERBOSE,
 )
-_MARKUP_NEARBY = pattern(r"[<>&;\[\]\\]")
+_MARKUP_NEARBY = pattern(r"[<>&;\[\]\\\x1b]")
 _REACH = 400
 
 
@@ -30,7 +31,7 @@ def without_markup(text: str) -> str:
 
 def cuts_marked_word(text: str, position: int) -> bool:
     """Whether a word or number runs through `position` under its markup, as in `&minus;5` or `<b>il</b>legal`."""
-    if not _MARKUP_NEARBY.search(text, max(position - 3, 0), position + 3):
+    if not _MARKUP_NEARBY.search(text, max(position - 4, 0), position + 3):
         return False
     window = (
         text[max(position - _REACH, 0) : position].replace(_CUT, "")

@@ -154,14 +154,20 @@ def _listing_edits(text: str) -> list[_Edit]:
     return edits if len(edits) > 1 else []
 
 
+def _colour_edits(text: str) -> Iterator[_Edit]:
+    """Drop the codes that colour a command's output."""
+    return ((*code.span(), "") for code in re.finditer(r"\x1b\[[0-9;]{0,40}[mK]", text))
+
+
 _EDITORS: dict[str, Callable[[str], Iterable[_Edit]]] = {
     "json": _json_edits,
     "listing": _listing_edits,
     "markdown": _markdown_edits,
+    "colourless": _colour_edits,
 }
 RAW = ""
 # Decoded JSON comes before the raw text because it gives the sentence as a person would read it.
-_ORDER = ("json", RAW, "listing", "markdown", "json+markdown", "listing+markdown")
+_ORDER = ("json", RAW, "colourless", "listing", "markdown", "json+markdown", "listing+markdown")
 
 
 @lru_cache(maxsize=16)

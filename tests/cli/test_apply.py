@@ -61,9 +61,18 @@ def test_wrong_types_and_unknown_keys_are_all_named(folder):
     ]
 
 
-def test_curly_quotation_marks_are_named_as_the_cause(folder):
-    folder.write("case.toml", CASE.replace('"Annual leave"', "“Annual leave”"))
-    assert "straight quotation marks" in folder("apply", "case.toml", status=1).stderr
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("title = “Leave”", "straight quotation"),
+        ('title =\xa0"Leave"', "no-break"),
+        ("```toml", "fence"),
+        ('title = "C:\\docs"', "path"),
+    ],
+)
+def test_a_typing_habit_is_named_as_the_cause(folder, typed, cause):
+    folder.write("case.toml", CASE.replace('title = "Annual leave"', typed))
+    assert cause in folder("apply", "case.toml", status=1).stderr
 
 
 def test_a_command_runs_only_with_the_flag(folder):

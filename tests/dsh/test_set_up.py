@@ -108,6 +108,35 @@ def test_the_doctor_finds_a_broken_pointer_and_a_version_that_differs(installed,
     assert f"it has version {VERSION}" in json.dumps(installed.start().rpc("agentPresets/list"))
 
 
+def test_installing_over_an_earlier_bundle_keeps_settings_and_disabling_keeps_data(tmp_path):
+    dsh = Dsh(tmp_path / "home")
+    (earlier := tmp_path / "earlier").mkdir()
+    manifest = {
+        "name": "dsh-knowledge-work",
+        "version": "0.1.1",
+        "dsh": {"bundle": {"patch": "./cordis.patch.yml"}},
+    }
+    (earlier / "package.json").write_text(json.dumps(manifest))
+    (earlier / "cordis.patch.yml").write_text("[]")
+    dsh.run("dsh", "plugin", "--profile", "web", "add", f"file:{earlier}", "--offline")
+    settings = [{"id": "knowledge-work", "config": {"dataDir": str(tmp_path / "data")}}]
+    (dsh.home / "profiles" / "web" / "cordis.patch.yml").write_text(json.dumps(settings))
+    dsh.run("kw", "dsh", "install")
+    assert f"{tmp_path}/data/work.sqlite" in dsh.run("kw", "dsh", "doctor").stdout
+    try:
+        case_id = (
+            dsh.start()
+            .chat(tmp_path)
+            .say("go", start(), use("knowledge_task", action="pause", reason="x"))
+            .case_id
+        )
+        dsh.start(*({"id": row, "disabled": True} for row in ("knowledge-work", "preset-knowledge-work")))
+        assert dsh.chat(tmp_path, "standard").say("hello", "Hi.").reason["kind"] == "completed"
+    finally:
+        dsh.stop()
+    assert case_id in dsh.run("kw", "--db", str(tmp_path / "data" / "work.sqlite"), "list", "--all").stdout
+
+
 def test_the_portable_file_installs_by_itself_and_finds_python(tmp_path):
     dsh = Dsh(tmp_path / "home")
     dsh.home.mkdir()
