@@ -9,7 +9,8 @@ from knowledge_work.hosts.cli import casefile
 from knowledge_work.hosts.cli.casefile import CaseFile, Problems
 from knowledge_work.hosts.cli.common import caller_for, case_file_name, impact_lines, named_case_id
 from knowledge_work.hosts.cli.editor import Editor
-from knowledge_work.hosts.cli.sync import Readings, Sync
+from knowledge_work.hosts.cli.sync import Sync
+from knowledge_work.hosts.cli.sync_sources import Readings
 from knowledge_work.hosts.engine.access import TERMINAL
 from knowledge_work.hosts.engine.engine import repository_of
 from knowledge_work.hosts.engine.invocation import Invocation

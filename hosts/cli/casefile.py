@@ -3,6 +3,8 @@
 import datetime
 import re
 import tomllib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from attrs import field, frozen
@@ -109,6 +111,23 @@ class Problems:
     def __init__(self, path: str, text: str) -> None:
         self._path, self._lines = path, text.split("\n")
         self.found: list[Json] = []
+        # Ids and finding codes that follow from a problem already found, and need no report of their own.
+        self.explained: set[str] = set()
+
+    @contextmanager
+    def catching(self, where: str, subject: str, *consequences: str) -> Iterator[None]:
+        """Note a refusal and go on, unless the fault is the store's or the case's, not the file's."""
+        try:
+            yield
+        except Refused as refusal:
+            if (
+                refusal.code in ("store_unavailable", "damaged")
+                or refusal.details.get("status") == "cancelled"
+            ):
+                raise
+            place = where if subject else str(refusal.details.get("field", where))
+            self.add(place, subject + refusal.message, refusal.code)
+            self.explained.update(consequences)
 
     def add(self, where: str, message: str, code: str = "invalid_argument", near: str = "") -> None:
         """`where` is a path such as `claim[2].evidence[0]`; `near` is text on the line that is meant."""

@@ -5,6 +5,7 @@ import click
 
 from knowledge_work.hosts.cli import bundle
 from knowledge_work.hosts.cli.common import caller_for, opened, writing
+from knowledge_work.hosts.cli.verify import open_archive, verify
 from knowledge_work.hosts.engine.engine import repository_of
 from knowledge_work.hosts.engine.invocation import Invocation
 from knowledge_work.hosts.engine.terminal import emit, emit_json, json_option, say
@@ -43,8 +44,8 @@ def export_command(invocation: Invocation, case_name: str | None, output: str) -
 @click.pass_obj
 def verify_command(invocation: Invocation, path: str, expected: str | None) -> None:
     """Check a bundle's hashes, history, quotes and reports. It needs no store or network."""
-    with bundle.open_archive(path) as archive:
-        verified = bundle.verify(archive)
+    with open_archive(path) as archive:
+        verified = verify(archive)
     if expected is not None and expected.strip().lower() != verified.digest:
         raise Refused(
             "not_verified",
@@ -93,8 +94,8 @@ def verify_command(invocation: Invocation, path: str, expected: str | None) -> N
 @click.pass_obj
 def import_command(invocation: Invocation, path: str) -> None:
     """Verify a bundle and restore it as a case in this workspace."""
-    with bundle.open_archive(path) as archive:
-        verified, caller = bundle.verify(archive), caller_for(invocation)
+    with open_archive(path) as archive:
+        verified, caller = verify(archive), caller_for(invocation)
         case = attrs.evolve(verified.case, workspace=caller.workspace)
         with repository_of(invocation.engine).unit("write") as unit:
             here = unit.transaction.card(case.id)

@@ -1,23 +1,18 @@
 """Brings a case in line with a case file, through the same tools that an agent uses."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-
-from knowledge_work.hosts.cli.casefile import CaseFile, FileClaim, FileSource, FileStep, Problems
+from knowledge_work.hosts.cli.casefile import CaseFile, FileClaim, FileStep, Problems
 from knowledge_work.hosts.cli.editor import Editor
+from knowledge_work.hosts.cli.sync_sources import Readings, SourceSync
 from knowledge_work.kernel import limits
 from knowledge_work.kernel.decide import command_for
 from knowledge_work.kernel.graph import describe_cycle, find_cycle, layers
-from knowledge_work.kernel.impact import Fate, impact
-from knowledge_work.kernel.ports import Binding, Document, Receipt
-from knowledge_work.kernel.receipts import place_read
+from knowledge_work.kernel.impact import Fate
+from knowledge_work.kernel.ports import Binding
 from knowledge_work.kernel.refusal import Json, Refused, missing
 from knowledge_work.kernel.report.wording import Wording, wording
 from knowledge_work.kernel.tools.compare import remove_comparison
 from knowledge_work.kernel.tools.deliver import checked_summary
 from knowledge_work.kernel.tools.task import locale_of
-
-Readings = Mapping[str, tuple[Receipt, Document]]
 
 _OR_PARTIAL = "or set partial = true with limitations."
 # The review's own remedies name tools; these say the same in the file's terms.
@@ -39,40 +34,21 @@ class Sync:
         self._editor, self._file, self._problems = editor, file, problems
         self._locale = file.locale or locale_of(file.title + file.objective)
         self._words: Wording = wording(self._locale)
-        self._source_ids: dict[str, str] = {}
-        self._labeller: dict[tuple[str, str], str] = {}
+        self._sources = SourceSync(editor, file.source, problems)
         self._places = {claim.id: f"claim[{at}]" for at, claim in enumerate(file.claim)}
-        # What failed already, so that the review does not report its consequences.
-        self._failed: set[str] = set()
         self.impact: dict[str, Fate] = {}
 
     def run(self, readings: Readings) -> None:
-        with self._reporting("title", ""):
+        with self._problems.catching("title", ""):
             self._brief()
         if not self._editor.unit.transaction.card(self._editor.case_id):
             self._problems.raise_any()
-        self._sources(readings)
+        self.impact = self._sources.capture(readings)
         self._claims()
         self._comparison()
         self._steps()
         self._deliver()
         self._problems.raise_any()
-
-    @contextmanager
-    def _reporting(self, where: str, subject: str, *consequences: str) -> Iterator[None]:
-        try:
-            yield
-        except Refused as refusal:
-            if (
-                refusal.code in ("store_unavailable", "damaged")
-                or refusal.details.get("status") == "cancelled"
-            ):
-                raise
-            field = str(refusal.details.get("field", ""))
-            self._problems.add(
-                where if subject else field or where, f"{subject}{refusal.message}", refusal.code
-            )
-            self._failed.update(consequences)
 
     def _brief(self) -> None:
         file, editor, caller = self._file, self._editor, self._editor.caller
@@ -84,58 +60,6 @@ class Sync:
         else:
             start = command_for("knowledge_task", arguments | {"action": "start"})
             caller.run(editor.unit, start, new_case_id=editor.case_id)
-
-    def _sources(self, readings: Readings) -> None:
-        sources = [
-            (f"source[{at}]", source) for at, source in enumerate(self._file.source) if source.id in readings
-        ]
-        for where, source in sources:
-            with self._reporting(where, f"source {source.id}: "):
-                self._capture(source, readings, self._stored_version(*readings[source.id]))
-        for where, source in sources:
-            if source.replaces is not None and source.id in self._source_ids:
-                with self._reporting(f"{where}.replaces", f"source {source.id}: "):
-                    for older in self._sources_named("replaces", [source.replaces]):
-                        self._capture(source, readings, older)
-        self.impact = impact(self._editor.case, self._editor.unit.given())
-        if self.impact:
-            self._editor.edit("knowledge_claim", {"reanchor": True})
-        for claim_id, fate in self.impact.items():
-            if fate.status == "context_changed":
-                self._editor.edit("knowledge_claim", {"id": claim_id, "reanchor": True})
-
-    def _stored_version(self, receipt: Receipt, document: Document) -> str | None:
-        case = self._editor.case
-        place = place_read(receipt, document, case.workspace)
-        same_place = (case.sources[key] for key in reversed(case.sources_by_address.get(place[0]) or ()))
-        return next(
-            (source.id for source in same_place if source.place == place and not source.superseded_by), None
-        )
-
-    def _capture(self, source: FileSource, readings: Readings, replaces: str | None) -> None:
-        origin, locator = source.locators[0]
-        arguments = {"origin": origin, "locator": locator, "title": source.title or source.id}
-        arguments |= {"scope": source.scope, "publishedAt": source.published}
-        arguments |= {"replacesSourceId": replaces} if replaces else {}
-        # Where two entries name one place, the first one's labels stand.
-        is_first = (
-            self._labeller.setdefault(
-                place_read(*readings[source.id], self._editor.caller.workspace), source.id
-            )
-            == source.id
-        )
-        result = self._editor.edit(
-            "knowledge_capture", arguments, reading=readings[source.id], relabel=is_first
-        )
-        self._source_ids[source.id] = result["source"]["id"]
-
-    def _sources_named(self, field: str, names: list[str]) -> list[str]:
-        """A source that could not be read was reported already, and is passed over."""
-        declared = {source.id: None for source in self._file.source}
-        for name in names:
-            if name not in declared:
-                raise missing(field, "source", name, declared)
-        return [self._source_ids[name] for name in names if name in self._source_ids]
 
     def _claims(self) -> None:
         claims = {claim.id: claim for claim in self._file.claim}
@@ -167,7 +91,7 @@ class Sync:
                 )
         quotes: list[Json] = []
         for quote in claim.evidence:
-            with self._reporting(f"{where}.evidence", subject, claim.id):
+            with self._problems.catching(f"{where}.evidence", subject, claim.id):
                 quotes += (
                     {
                         "sourceId": source_id,
@@ -175,14 +99,14 @@ class Sync:
                         "relation": quote.relation,
                         "location": quote.location,
                     }
-                    for source_id in self._sources_named("source", [quote.source])
+                    for source_id in self._sources.named("source", [quote.source])
                 )
         if len(quotes) < len(claim.evidence):
-            self._failed.add(claim.id)
+            self._problems.explained.add(claim.id)
         arguments: Json = {"id": claim.id, "statement": claim.statement, "kind": claim.kind}
         arguments |= {"reasoning": claim.reasoning, "resolution": claim.resolution}
         arguments |= {"requirementIds": answered, "premiseIds": list(claim.premises)}
-        with self._reporting(where, subject, claim.id, *answered, "no_claims"):
+        with self._problems.catching(where, subject, claim.id, *answered, "no_claims"):
             try:
                 self._editor.edit("knowledge_claim", arguments | {"evidence": quotes})
             except Refused as refusal:
@@ -192,8 +116,8 @@ class Sync:
                 self._editor.edit("knowledge_claim", arguments | {"evidence": []})
 
     def _report_quotes(self, claim: FileClaim, quotes: list[Json], refusal: Refused) -> None:
-        self._failed.add(claim.id)
-        names = {source_id: name for name, source_id in self._source_ids.items()}
+        self._problems.explained.add(claim.id)
+        names = {source_id: name for name, source_id in self._sources.ids.items()}
         for miss in refusal.details["quotes"]:
             quote = quotes[miss["index"]]["quote"]
             message = f"claim {claim.id}: “{quote}” is not in {names[miss['sourceId']]}: {miss['advice']}."
@@ -212,7 +136,7 @@ class Sync:
                 for c in comparison.cells
             ]
             labels = {"options": list(comparison.options), "criteria": list(comparison.criteria)}
-            with self._reporting("comparison", "comparison: ", "no_comparison"):
+            with self._problems.catching("comparison", "comparison: ", "no_comparison"):
                 editor.edit("knowledge_compare", labels | {"assessments": cells})
         elif editor.case.comparison:
             editor.resume()
@@ -221,7 +145,7 @@ class Sync:
     def _default_steps(self) -> list[FileStep]:
         """The file's own work. With nothing read there is no reading step, and the review says what is open."""
         words, sources = self._words, self._editor.case.sources
-        usable = tuple(name for name, key in self._source_ids.items() if sources[key].usable)[
+        usable = tuple(name for name, key in self._sources.ids.items() if sources[key].usable)[
             : limits.LIST_ITEMS
         ]
         note = words("file.read.note", count=len(usable))
@@ -235,7 +159,7 @@ class Sync:
 
     def _steps(self) -> None:
         steps = list(self._file.step) or self._default_steps()
-        with self._reporting("step[0]", "plan: ", "no_plan", "step_not_done"):
+        with self._problems.catching("step[0]", "plan: ", "no_plan", "step_not_done"):
             planned = [
                 {"id": s.id, "title": s.title, "kind": s.kind, "dependsOn": list(s.after)} for s in steps
             ]
@@ -246,11 +170,11 @@ class Sync:
                     self._step(*places[step_id])
 
     def _step(self, where: str, step: FileStep) -> None:
-        with self._reporting(where, f"step {step.id}: ", "step_not_done"):
-            source_ids = self._sources_named("sources", list(step.sources))
-            follows_failure = "step_not_done" in self._failed and bool(step.after)
+        with self._problems.catching(where, f"step {step.id}: ", "step_not_done"):
+            source_ids = self._sources.named("sources", list(step.sources))
+            follows_failure = "step_not_done" in self._problems.explained and bool(step.after)
             if follows_failure or len(source_ids) < len(step.sources):
-                self._failed.add("step_not_done")
+                self._problems.explained.add("step_not_done")
                 return
             update = {"stepId": step.id, "status": step.status, "note": step.note}
             self._editor.edit(
@@ -259,12 +183,14 @@ class Sync:
 
     def _deliver(self) -> None:
         editor, file = self._editor, self._file
-        with self._reporting("review", "review: "):
+        with self._problems.catching("review", "review: "):
             editor.call("knowledge_review", {"note": file.review or self._words("file.review")})
         places = {step.id: f"step[{at}]" for at, step in enumerate(file.step)} | self._places
         numbers = {item.id: f"r{number}" for number, item in enumerate(editor.case.requirements, 1)}
         for finding in editor.case.review.findings if editor.case.review and not file.partial else ():
-            if finding.severity == "error" and self._failed.isdisjoint((finding.subject, finding.code)):
+            if finding.severity == "error" and self._problems.explained.isdisjoint(
+                (finding.subject, finding.code)
+            ):
                 is_requirement = "requirement" in finding.code
                 subject = (
                     numbers[finding.subject]
@@ -275,12 +201,12 @@ class Sync:
                 remedy = _REMEDIES.get(finding.code, "").format(subject=subject) or finding.message
                 self._problems.add(where, f"{subject}: {remedy} ({finding.code})", "not_ready")
         if self._problems.found:
-            with self._reporting("summary", ""):
+            with self._problems.catching("summary", ""):
                 checked_summary(editor.case, file.summary)
             return
         if file.partial and editor.case.status == "completed":
             editor.resume()
-        with self._reporting("summary", ""):
+        with self._problems.catching("summary", ""):
             delivery = {
                 "summary": file.summary,
                 "partial": file.partial,

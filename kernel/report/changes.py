@@ -18,7 +18,7 @@ def changes(
     for source in sources.values():
         if (successor := case.sources[source.id].superseded_by) and not source.superseded_by:
             yield Note(words("change.source", label=source_labels[successor]), source_labels[source.id])
-    rechecked = []
+    rechecked = set()
     for claim in case.claims.values():
         old = claims.get(claim.id)
         old = None if old is None or old.withdrawn else old
@@ -33,9 +33,12 @@ def changes(
         elif moved := [item for item in claim.evidence if item.context_changed and item not in old.evidence]:
             yield Note(words("change.context", sentence=sentence_of(moved[0])), claim_labels[claim.id])
         elif old != claim:
-            rechecked.append(claim_labels[claim.id])
+            rechecked.add(claim.id)
     if rechecked:
-        yield Note(words("change.evidence"), ", ".join(rechecked))
+        yield Note(
+            words("change.evidence"),
+            ", ".join(label for key, label in claim_labels.items() if key in rechecked),
+        )
 
 
 def _shown(claim: Claim, other: Claim, words: Wording) -> str:
