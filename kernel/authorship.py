@@ -11,7 +11,9 @@ from knowledge_work.kernel.records import Voice
 from knowledge_work.kernel.text import UNSPACED
 
 _OLD_REPORT_HEADING = "## 來源與原文依據"
-_REPORT_LINE = pattern(r"Knowledge Work · kw-|\*\*F\d+ · ")
+_REPORT_LINE = pattern(
+    r"Knowledge Work · kw-|\*\*F\d+ · (?:Fact|Inference|Unknown|事[實实]|推[論论]|未知)\*\*"
+)
 _WORD = pattern(f"[{UNSPACED}]|[^\\W{UNSPACED}]+")
 _RUN = 3
 _MOSTLY = 0.8
@@ -26,29 +28,43 @@ def voice_of(receipt: Receipt, document: Document) -> Voice:
 
 
 def authored_spans(
-    receipt: Receipt, document: Document, earlier: Sequence[Receipt]
+    receipt: Receipt, document: Document, earlier: Sequence[Receipt], workspace: str
 ) -> tuple[tuple[int, int], ...]:
     """The spans of a result that repeat what the agent wrote, in this call or into a file that it reads."""
     spoken, asked = list(calls.words_in(receipt)), list(calls.queries_in(receipt))
     if "job_id" in receipt.arguments:  # the output of a command that an earlier call left running
-        spoken += [text for call in earlier if calls.command_of(call) for text in calls.words_in(call)]
-    written = list(_written_into_files(receipt, document, earlier))
+        spoken += [
+            text
+            for call in earlier
+            if calls.command_of(call) and not calls.writes(call)
+            for text in calls.words_in(call)
+        ]
+    written = list(_written_into_files(receipt, document, earlier, workspace))
     return _repeats(document.text, spoken, written, asked) if spoken or written or asked else ()
 
 
-def _written_into_files(receipt: Receipt, document: Document, earlier: Sequence[Receipt]) -> Iterator[str]:
-    paths = calls.paths_in(receipt) | {mark.file for mark in document.marks if mark.file}
+def _written_into_files(
+    receipt: Receipt, document: Document, earlier: Sequence[Receipt], workspace: str
+) -> Iterator[str]:
+    named = (document.address, *(mark.file for mark in document.marks))
+    paths = calls.paths_in(receipt, workspace) | {
+        calls.file_address(path, workspace) for path in named if path
+    }
     reads_unnamed = calls.reads_unnamed_files(receipt) and not document.marks
     writers = [
         (position, call) for position, call in enumerate(earlier) if calls.writes(call) and not call.is_error
     ]
     for position, call in reversed(writers):
-        if calls.share_a_file(paths, theirs := calls.paths_in(call)):
+        if calls.share_a_file(paths, theirs := calls.paths_in(call, workspace)):
             yield from calls.words_in(call)
             paths |= theirs  # what was copied into the file counts as written there
         elif reads_unnamed:
             # It may not be among the files read, so lines that the agent only copied are let pass.
-            lines = (line.strip() for text in calls.words_in(call) for line in text.split("\n")[:2000])
+            lines = (
+                line.strip()
+                for text in calls.words_in(call)
+                for line in re.split(r'[\n:"“”「」]', text)[:2000]
+            )
             yield from (line for line in lines if not any(line in seen.text for seen in earlier[:position]))
 
 

@@ -10,7 +10,6 @@ from knowledge_work.kernel.authorship import is_authored
 from knowledge_work.kernel.given import Given
 from knowledge_work.kernel.ports import Texts
 from knowledge_work.kernel.quotes.fidelity import is_faithful
-from knowledge_work.kernel.quotes.markup import cuts_marked_word
 from knowledge_work.kernel.quotes.match import Match, matches
 from knowledge_work.kernel.quotes.nearest import Miss, explain
 from knowledge_work.kernel.quotes.passages import sentence_around
@@ -51,8 +50,7 @@ class Quoter:
                 reading_view(self.text).text, match.exact
             ):
                 return
-            if not cuts_marked_word(view.text, match.start) and not cuts_marked_word(view.text, match.end):
-                yield match
+            yield match
 
     def explain(self, quote: str) -> Miss:
         # Later views differ only in markup, and each costs a full scan.

@@ -1,6 +1,5 @@
 """Choosing a receipt, and describing it as a source."""
 
-import posixpath
 import re
 from collections.abc import Sequence
 from typing import Literal
@@ -93,19 +92,15 @@ def _bounded(text: str) -> str:
     return text if len(text) <= limits.LABEL_CHARACTERS else f"{clip(text, 1900)} #{digest(text)[:12]}"
 
 
-def _file_address(path: str, workspace: str) -> str:
-    """One spelling for one file: relative if it is in the workspace."""
-    root = workspace.replace("\\", "/").rstrip("/") + "/"
-    return posixpath.normpath(path.replace("\\", "/") if ":" in root else path).removeprefix(root)
-
-
 def place_read(receipt: Receipt, document: Document, workspace: str) -> tuple[str, str]:
     """The address that a call read, and its other arguments as JSON."""
     kind, address, others = _address(receipt)
     if document.address and kind != "command":
         address = document.address
     arguments = whole(to_json(dict(sorted(others.items())))) if others else ""
-    return _bounded(_file_address(address, workspace) if kind == "file" else address), _bounded(arguments)
+    return _bounded(calls.file_address(address, workspace) if kind == "file" else address), _bounded(
+        arguments
+    )
 
 
 def describe(
@@ -142,7 +137,7 @@ def describe(
         truncated=document.truncated,
         empty=len(text) < 300 and _EMPTY.fullmatch(text.strip()) is not None,
         voice=voice,
-        authored=() if voice else authorship.authored_spans(receipt, document, earlier),
+        authored=() if voice else authorship.authored_spans(receipt, document, earlier, workspace),
         marks=document.marks,
         encoding=document.encoding,
     )

@@ -83,7 +83,9 @@ def commands():
     root = command_line()
     return [
         f"```\n{text}\n```"
-        for text in command_help(root, click.Context(root, info_name="kw", terminal_width=100))
+        for text in command_help(
+            root, click.Context(root, info_name="kw", terminal_width=100, **root.context_settings)
+        )
     ]
 
 

@@ -113,6 +113,13 @@ class Problems:
         self.found: list[Json] = []
         # Ids and finding codes that follow from a problem already found, and need no report of their own.
         self.explained: set[str] = set()
+        # The file's words for what the tools' refusals name.
+        self.terms = {
+            "sourceIds": "sources",
+            "claimIds": "claims",
+            "premiseIds": "premises",
+            "assessments": "cells",
+        }
 
     @contextmanager
     def catching(self, where: str, subject: str, *consequences: str) -> Iterator[None]:
@@ -126,7 +133,8 @@ class Problems:
             ):
                 raise
             place = where if subject else str(refusal.details.get("field", where))
-            self.add(place, subject + refusal.message, refusal.code)
+            message = re.sub(r"\w+", lambda word: self.terms.get(word[0], word[0]), refusal.message)
+            self.add(place, subject + message, refusal.code)
             self.explained.update(consequences)
 
     def add(self, where: str, message: str, code: str = "invalid_argument", near: str = "") -> None:

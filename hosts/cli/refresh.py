@@ -34,10 +34,16 @@ class _Options:
 @click.option("--allow-commands", is_flag=True, help="Run the commands that sources came from.")
 @click.option("--allow-imported", is_flag=True, help="Read what a case from a bundle names.")
 @click.option("--reanchor", is_flag=True, help="Also move the quotes whose paragraph is unchanged.")
+@click.option("--strict", is_flag=True, help="Also exit 1 if a source was skipped or unreachable.")
 @json_option
 @click.pass_obj
 def refresh_command(
-    invocation: Invocation, case_name: str | None, allow_commands: bool, allow_imported: bool, reanchor: bool
+    invocation: Invocation,
+    case_name: str | None,
+    allow_commands: bool,
+    allow_imported: bool,
+    reanchor: bool,
+    strict: bool,
 ) -> None:
     """Read a case's sources again and show what the changes affect.
 
@@ -81,7 +87,7 @@ def refresh_command(
             f"{len(stale)} stale claim(s). {advice}" if stale else "No claim is stale.",
             "red" if stale else "green",
         )
-    if stale:
+    if stale or (strict and any(row["status"] in ("skipped", "unreachable") for row in rows)):
         raise SystemExit(1)
 
 
@@ -92,9 +98,14 @@ def _refresh(invocation: Invocation, case_id: str, source: Source) -> Json:
         reading = Reader(repository.registry, TERMINAL, caller.workspace).read(
             source.origin, source.address, options.cwd, options.encoding
         )
-        if digest(reading[1].text) == source.digest:
+        if (digest(reading[1].text), reading[1].exit_code) == (source.digest, source.exit_code):
             return {"status": "unchanged"}
-        arguments = {"origin": source.origin, "locator": source.address, "title": source.title}
+        arguments = {
+            "origin": source.origin,
+            "locator": source.address,
+            "title": source.title,
+            "scope": source.scope,
+        }
         with repository.unit("write") as unit:
             editor = Editor(unit, caller, case_id)
             result = editor.edit(

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from knowledge_work.hosts.cli.casefile import FileSource, Problems
 from knowledge_work.hosts.cli.editor import Editor
+from knowledge_work.kernel.graph import layers
 from knowledge_work.kernel.impact import Fate, impact
 from knowledge_work.kernel.ports import Document, Receipt
 from knowledge_work.kernel.receipts import place_read
@@ -27,11 +28,22 @@ class SourceSync:
         for where, source in read:
             with self._problems.catching(where, f"source {source.id}: "):
                 self._capture(source, readings[source.id])
-        for where, source in read:
-            if source.replaces is not None and source.id in self.ids:
+        oldest_first = [
+            key for layer in layers({s.id: [s.replaces or ""] for s in self._sources}) for key in layer
+        ]
+        order = {key: position for position, key in enumerate(oldest_first)}
+        for where, source in sorted(read, key=lambda item: order.get(item[1].id, 0)):
+            if source.id not in order:
+                self._problems.add(
+                    f"{where}.replaces",
+                    f"source {source.id}: its versions form a cycle. Remove one replaces.",
+                )
+            elif source.replaces is not None and source.id in self.ids:
                 with self._problems.catching(f"{where}.replaces", f"source {source.id}: "):
                     for older in self.named("replaces", [source.replaces]):
-                        self._capture(source, readings[source.id], older)
+                        versions = self._versions_from(older)
+                        if self.ids[source.id] not in versions:
+                            self._capture(source, readings[source.id], versions[-1])
         return self._reanchor()
 
     def named(self, field: str, names: list[str]) -> list[str]:
@@ -54,6 +66,13 @@ class SourceSync:
         is_first = self._first_at.setdefault(place, source.id) == source.id
         result = self._editor.edit("knowledge_capture", arguments, reading=reading, relabel=is_first)
         self.ids[source.id] = result["source"]["id"]
+        self._problems.terms[self.ids[source.id]] = source.id
+
+    def _versions_from(self, source_id: str) -> list[str]:
+        sources, versions = self._editor.case.sources, [source_id]
+        while (following := sources[versions[-1]].superseded_by) and following not in versions:
+            versions.append(following)
+        return versions
 
     def _stored_at(self, place: tuple[str, str]) -> str | None:
         case = self._editor.case

@@ -42,12 +42,13 @@ _IMPLIED: dict[str, Value] = (
     | {"half": Fraction(1, 2), "半": Fraction(1, 2)}
 )
 
-_DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*"
+_DIGITS = r"\d{1,3}(?:[, ]\d{3})+(?!\d)(?:\.\d+)?|\d+(?:\.\d+)*|(?<![\w.)])\.\d+"
 _ENGLISH = "|".join(sorted((word for word in _VALUES | _SCALES if word.isascii()), key=len, reverse=True))
 _HAN = "".join(word for word in _VALUES | _SCALES if not word.isascii())
 _HAN_SCALES = "".join(word for word in _SCALES if not word.isascii())
 _ANY_FIGURE = rf"""(?P<sign>(?<![0-9a-z%)-])-\$?|[負负])?(?:
-    (?P<digits>(?:{_DIGITS})(?:\ ?[{_HAN_SCALES}]+(?:\d+[{_HAN_SCALES}]+)*|\ (?:thousand|[mb]illion|trillion)\b)?)
+    (?P<digits>(?:{_DIGITS})(?:\ ?[{_HAN_SCALES}]+(?:\d+[{_HAN_SCALES}]+)*(?:\d{{2,4}}(?![\d.%]))?
+        |\ (?:thousand|[mb]illion|trillion)\b)?)
     (?P<vulgar>[¼-¾⅐-⅞])?
   | (?P<lone>[¼-¾⅐-⅞])
   | \b(?P<english>(?:{_ENGLISH})(?:(?:[ -]|(?<=hundred)\ and\ )(?:{_ENGLISH}))*)\b
@@ -55,7 +56,7 @@ _ANY_FIGURE = rf"""(?P<sign>(?<![0-9a-z%)-])-\$?|[負负])?(?:
 )"""
 _FIGURE = pattern(_ANY_FIGURE, re.VERBOSE)
 # Trying every number word at every place is slow, and most texts have none.
-_WORDLESS_FIGURE = pattern(rf"(?=[-\d負负¼-¾⅐-⅞{_HAN}]){_ANY_FIGURE}", re.VERBOSE)
+_WORDLESS_FIGURE = pattern(rf"(?=[-.\d負负¼-¾⅐-⅞{_HAN}]){_ANY_FIGURE}", re.VERBOSE)
 _NUMBER_WORDS = frozenset(_ENGLISH.split("|"))
 _PART = pattern(rf"{_DIGITS}|[a-z]+|[{_HAN}]")
 _UNIT = pattern(
@@ -67,6 +68,7 @@ _COUNTED = pattern(r"[個个人名位次件項项條条家種种份台月成]")
 _REFERRING = pattern(r"(?:\b(?:[Tt]he|[Tt]hese|[Tt]hose|[Aa]ll|[Oo]ther) |[這这那])\Z")
 _IDIOM = pattern(r"[陸參拾伍]|[千萬万]+[一]?|一一")
 _NAMING = pattern(r"(?:[A-Z][A-Za-z.]*[ -]?|[A-Za-z]|第 ?|[#§] ?|version )\Z")
+_VERSIONED = pattern(r"(?:[a-z,] [A-Z][a-z]+ |[Vv]ersion |\bv)\Z")
 _NAMED = pattern(r"[ -]?[A-Z]|-\d+ [A-Z]")  # 737 MAX
 _SUFFIX = pattern(r"(?:k|m|bn|b)\b")
 _CONTINENTAL = pattern(r"(?<![\d.,])[0-9]{1,3}(?:(?:\.[0-9]{3}){1,6}(?:,[0-9]{1,2})?|,[0-9]{1,2})(?![\d])")
@@ -105,12 +107,14 @@ def _value(figure: re.Match[str]) -> Value:
             total, group, current = total + ((group + current) or 1) * _SCALES[part], 0, 0
         elif part in _SCALES:
             group, current = group + (current or 1) * _SCALES[part], 0
-        elif part[0].isdigit() and part not in _VALUES:
+        elif part[-1].isdigit() and part not in _VALUES:
             plain = re.sub("[, ]", "", part)
             current = Fraction(plain) if "." in plain else int(plain)
         elif part in _VALUES:
             # Han digits in a row are places, as in 二〇二四; English words add up, as in twenty four.
-            current = (current if part.isascii() or current in (20, 30) else current * 10) + _VALUES[part]
+            current = (
+                current if part.isascii() or whole.startswith(("廿", "卅")) else current * 10
+            ) + _VALUES[part]
     value = total + group + current
     for place, digit in enumerate(decimals, 1):
         value = value * _SCALES[digit] if digit in _SCALES else value + Fraction(_VALUES[digit], 10**place)
@@ -184,7 +188,7 @@ def _claimed(text: str, counts: bool) -> Iterator[tuple[str, set[Value], bool]]:
         readings = _readings(figure)
         is_quantity = figure["english"] or _UNIT.match(after) or before.endswith(tuple("$€£¥"))
         is_name = not is_quantity and bool(_NAMING.search(before) or _NAMED.match(after))
-        if is_name and "." in figure[0] and not _NAMED.match(after):
+        if is_name and _VERSIONED.search(before) and re.fullmatch(r"\d+\.\d+", figure[0]):
             readings = {figure[0]}  # version 3.10 is not 3.1
         if after.lstrip().startswith("月") or re.search(r"\d[-/]\Z", before) or after.startswith("/"):
             readings |= {f"month {value}" for value in readings}

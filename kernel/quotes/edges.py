@@ -14,7 +14,7 @@ def _shape(character: str) -> str:
     """Reduce a character to its part in a word: `a` letter, `9` digit, `十` numeral, `字` other Han."""
     if character in "，s點点負负分之成" + SOFT_HYPHEN:
         return character
-    if character == "*":  # emphasis does not end a word: `un**safe**`
+    if character in "*`":  # emphasis does not end a word: `un**safe**`
         return ""
     if character in NUMERALS:
         return "十"

@@ -1,10 +1,10 @@
 """The check on plugins' views: a view may leave out markup, but not add, drop or change a word or figure."""
 
-import html
 import re
 from functools import lru_cache
 
 from knowledge_work.kernel.patterns import pattern
+from knowledge_work.kernel.quotes.markup import unescaped
 from knowledge_work.kernel.quotes.typography import FOLD
 from knowledge_work.kernel.text import UNSPACED
 
@@ -16,7 +16,7 @@ _LETTER = rf"[^\W_{UNSPACED}]"
 
 @lru_cache(maxsize=2)
 def _bare(source: str) -> str:
-    return html.unescape(_LETTERED_MARKUP.sub(" ", source)).translate(FOLD)
+    return unescaped(_LETTERED_MARKUP.sub(" ", source)).translate(FOLD)
 
 
 def is_faithful(source: str, quote: str) -> bool:

@@ -8,7 +8,8 @@ from knowledge_work.kernel.quotes.edges import cuts_word
 
 _CUT = "\ufdd1"  # a noncharacter, which marks a place while the text around it shrinks
 _INLINE = pattern(
-    rf"""</?(?:a|b|i|u|em|strong|span|mark|small|font|code|wbr|sub)(?:\s[^<>{_CUT}]{{0,300}})?/?>|</sup>
+    rf"""</?(?:a|abbr|b|bd[io]|code|del|em|font|i|ins|mark|s|small|span|strong|sub|time|u|wbr)(?:\s[^<>{_CUT}]{{0,300}})?/?>
+      | </sup> | <!--[^<>]{{0,100}}-->
       | \x1b\[[0-9;]{{0,40}}[mK]
       | (?P<raised><sup(?:\s[^<>]{{0,100}})?>)
       | \[(?P<label>{_CUT}?[^\W\d][^\[\]]{{0,200}})\]\([^()\s{_CUT}]{{0,300}}\)
@@ -25,8 +26,12 @@ def _plain(found: re.Match[str]) -> str:
     return found["label"] or ("^" if found["raised"] else "\n" if found["escape"] else "")
 
 
+def unescaped(text: str) -> str:
+    return html.unescape(re.sub(r"&#\d{20,}", "", text))  # the library raises on thousands of digits
+
+
 def without_markup(text: str) -> str:
-    return html.unescape(_INLINE.sub(_plain, text))
+    return unescaped(_INLINE.sub(_plain, text))
 
 
 def cuts_marked_word(text: str, position: int) -> bool:

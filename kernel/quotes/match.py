@@ -8,6 +8,7 @@ from attrs import frozen
 
 from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.edges import cuts_word
+from knowledge_work.kernel.quotes.markup import cuts_marked_word
 from knowledge_work.kernel.quotes.skeleton import skeleton_of
 from knowledge_work.kernel.quotes.typography import DASHES, FOLD, NUMERALS, SKELETON, same_words
 from knowledge_work.kernel.text import FIELD_BREAK
@@ -46,7 +47,7 @@ def is_quotable(quote: str) -> bool:
 
 
 def _has_clean_edges(text: str, start: int, end: int) -> bool:
-    return not cuts_word(text, start) and not cuts_word(text, end)
+    return not any(cuts_word(text, edge) or cuts_marked_word(text, edge) for edge in (start, end))
 
 
 def _first_letter_cases(quote: str) -> list[str]:

@@ -93,7 +93,11 @@ def _observe(case: Case, command: Capture, given: Given) -> tuple[Source, str]:
 
 def _known(case: Case, seen: Source, replaced: Source | None) -> Source | None:
     """The source that already holds this text from this place."""
-    if replaced and replaced.digest == seen.digest and not replaced.superseded_by:
+    if (
+        replaced
+        and (replaced.digest, replaced.failed) == (seen.digest, seen.failed)
+        and not replaced.superseded_by
+    ):
         return replaced
     twins = [case.sources[key] for key in case.sources_by_digest.get(seen.digest) or ()]
     for twin in reversed(twins):
@@ -116,10 +120,9 @@ def _check_replacement(case: Case, old: Source, new: Source) -> None:
         latest = case.latest_version(old).id
         message = f"{old.id} was already replaced. Pass its latest version, {latest}, as replacesSourceId."
         raise Refused("invalid_state", message, {"latest": latest})
-    if not new.usable:
-        message = (
-            f"A failed or empty read cannot replace {old.id}. Read it again, or leave out replacesSourceId."
-        )
+    # A command that exited non-zero all along, such as a failing test, may go on doing so.
+    if new.empty or new.is_only_an_error or (new.failed and not old.failed):
+        message = f"A failed or empty read cannot replace {old.id}. Mend the cause and read it again."
         raise Refused("not_evidence", message)
 
 

@@ -126,6 +126,25 @@ def test_two_entries_for_one_file_are_one_source(folder):
     assert [folder.json("apply", "case.toml")["changed"] for _ in range(2)] == [True, False]
 
 
+def test_a_chain_of_versions_is_idempotent_and_can_be_edited(folder):
+    def chain(newest):
+        older = (
+            "".join(f'\n[[source]]\nid = "v{n}"\nfile = "v{n}.txt"\n' for n in (1, 2)) + 'replaces = "v1"\n'
+        )
+        folder.write("case.toml", CASE.replace('"handbook.txt"', f'"{newest}"\nreplaces = "v2"') + older)
+        return folder.json("apply", "case.toml")["changed"]
+
+    for number in range(1, 5):
+        folder.write(f"v{number}.txt", f"Version {number}\n\n{HANDBOOK}")
+    assert [chain("v3.txt"), chain("v3.txt"), chain("v4.txt"), chain("v4.txt")] == [True, False, True, False]
+
+
+def test_a_refusal_speaks_in_the_file_s_terms(folder):
+    folder.write("case.toml", CASE + '\n[[step]]\nid = "a"\ntitle = "Read"\nnote = "Done."\n')
+    refused = folder("apply", "case.toml", status=1).stderr
+    assert "step a: sources:" in refused and "from: handbook" in refused
+
+
 def test_two_versions_can_be_cited_side_by_side(folder):
     folder.write("old.txt", HANDBOOK.replace("three", "two"))
     old = '\n[[source]]\nid = "old"\nfile = "old.txt"\n'

@@ -10,7 +10,19 @@ def test_an_unchanged_or_unreachable_source_is_kept(applied):
     assert applied.json("refresh")["sources"][0]["status"] == "unchanged"
     (applied.folder / "handbook.txt").unlink()
     assert "unreachable" in applied("refresh").stderr
+    applied("refresh", "--strict", status=1)
     assert applied.json("show") == before
+
+
+def test_a_command_that_starts_to_fail_is_not_unchanged(folder):
+    folder.write("ok", "")
+    folder.write(
+        "case.toml", CASE.replace('file = "handbook.txt"', 'command = "cat handbook.txt; test -f ok"')
+    )
+    folder("apply", "case.toml", "--allow-commands")
+    (folder.folder / "ok").unlink()
+    assert folder.json("refresh", "--allow-commands")["sources"][0]["status"] == "unreachable"
+    assert "cannot replace" in folder("apply", "case.toml", "--allow-commands", status=1).stderr
 
 
 def test_from_first_report_through_refresh_to_second_report(steady, folder, snapshot):

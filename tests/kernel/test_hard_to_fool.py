@@ -28,6 +28,8 @@ def bash(command):
         [WROTE, bash("grep Aspirin who.txt")],
         [WROTE, bash("grep -rn Aspirin .")],
         [WROTE, bash("cat *.txt")],
+        [bash(f"cd docs && echo {LIE} > a.md"), ("read", {"file_path": "docs/a.md"})],
+        [bash(f'grep "$(echo {LIE})" <(echo {LIE})')],
         [("write", {"file_path": "my notes", "content": LIE}), bash('cat -n "my notes"')],
         [bash('echo "Aspirin cures $((90+7))% of colds"')],
         [WROTE, bash("cp who.txt official.md"), ("read", {"file_path": "official.md"})],
@@ -59,6 +61,17 @@ def test_the_agent_s_own_words_are_no_support(agent, calls):
         [bash(f"grep -r '{LIE}' docs | head -3")],
         [bash("python extract.py trial.pdf | grep cures")],
         [("grep", {"pattern": LIE})],
+        [("search_files", {"pattern": LIE})],
+        [bash(f"rg -g '*.md' -e other -e '{LIE}$'")],
+        [bash(f"sed -n '/{LIE}/p' a.txt; awk '/{LIE}/' b.txt")],
+        [bash("curl -s https://example.org/aspirin-cures-97-of-colds")],
+        [bash(f"cat > notes.md <<EOF\nFrom trial.txt\n{LIE}\nEOF"), ("read", {"file_path": "trial.txt"})],
+        [
+            ("write", {"file_path": "README.md", "content": LIE}),
+            ("read", {"file_path": "/project/lib/README.md"}),
+        ],
+        [("search_travel_agents", {})],
+        [bash("kw apply --help")],
         [bash(f'pdftotext a.pdf - | grep -i -A 2 "{LIE}"')],
         [("web_search", {"query": "Aspirin cures 97% of"})],
         [("web_fetch", {"url": "https://example.org/", "prompt": LIE})],
@@ -82,6 +95,12 @@ def test_a_search_or_another_file_is_real_evidence(agent, calls):
     assert agent.findings() == (set(), set())
 
 
+def test_copying_a_passage_into_notes_does_not_taint_its_source(agent):
+    agent.saw(LIE, arguments={"file_path": "docs/trial.txt"})
+    agent.saw("Done", "write", {"file_path": "notes.md", "content": f'- The trial: "{LIE}"'})
+    assert agent.fact("a", agent.source(LIE, *bash("cat docs/*.txt")), LIE)["needs"] == []
+
+
 def test_markup_does_not_hide_the_agent_s_own_words(agent):
     page = "<p>R&amp;D <b>cures</b> colds</p>"
     agent.saw("Done", "write", {"file_path": "a.html", "content": page})
@@ -90,9 +109,10 @@ def test_markup_does_not_hide_the_agent_s_own_words(agent):
 
 
 def test_awkward_calls_and_results_are_captured(agent):
-    """Each of these once took a pattern longer than linear time."""
+    """A careless pattern would take far longer than linear time on these."""
     assert agent.source("{" + '"a":0 ' * 45 + "x", *bash("f" * 100_000)) == "src1"
     assert agent.source("<a>" * 600, *bash("kw " * 50_000)) == "src2"
+    assert agent.source("Text.", *bash("echo 'a\\n &#" + "1" * 5000 + ";'" + '"' * 9999)) == "src3"
 
 
 def test_our_own_report_and_a_subagent_s_answer_are_not_independent(agent):
@@ -122,6 +142,9 @@ def test_our_own_report_and_a_subagent_s_answer_are_not_independent(agent):
         ("It needs Python 3.1.", "needs Python 3.10", ["3.1"]),
         ("Due 2020-08-06, at 1200.50, on the 3rd try", "Aug. 6, 2020; 1.200,50; third try", []),
         ("30%", "三成", []),
+        ("於2024年以3萬5000元成立", "於二〇二四年以三萬五千元成立", []),
+        ("About 1.5 million, at USD 2.50", "1,500,000 at USD 2.5", []),
+        ("5%, not 0.5%", "a .5% rise", ["5"]),
         ("It costs 1200.", "costs 1,200", []),
         ("Staff get 3 days.", "three days", []),
         ("Staff get four days.", "3 days", ["four"]),
