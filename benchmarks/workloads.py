@@ -124,7 +124,7 @@ def in_own_process(scale: int, root: Path) -> Json:
 
 
 def process_times(root: Path) -> list[float]:
-    """Importing our five core libraries; one claim on a new case; one claim on case L."""
+    """Importing our five core libraries; that and finding plugins; one claim on a new case; one claim on case L."""
     (new := root / "new").mkdir()
     tool, arguments, text = next(call for call in calls(10) if call[2])
     with knowledge_work.open(new / "work.sqlite") as engine:
@@ -146,8 +146,10 @@ def process_times(root: Path) -> list[float]:
         return timed(lambda: subprocess.run(command, env=environment, capture_output=True, check=True))
 
     imports = [sys.executable, "-c", "import click, attrs, cattrs, apsw, pluggy"]
+    plugins = [*imports[:2], imports[2] + ", importlib.metadata as m; m.entry_points(group='knowledge_work')"]
     rounds = [
-        [process(command) for command in (imports, claim(new, n), claim(root / "10-0", n))] for n in range(15)
+        [process(command) for command in (imports, plugins, claim(new, n), claim(root / "10-0", n))]
+        for n in range(15)
     ]
     return [statistics.median(column) for column in zip(*rounds, strict=True)]
 
@@ -193,7 +195,7 @@ def reading_times(root: Path) -> list[tuple[str, str]]:
 def main() -> None:
     with tempfile.TemporaryDirectory() as name:
         medium, large = (in_own_process(scale, Path(name)) for scale in (1, 10))
-        imports, on_new, on_large = process_times(Path(name))
+        imports, plugins, on_new, on_large = process_times(Path(name))
         reading = reading_times(Path(name))
 
     def against(ours: float, theirs: float) -> str:
@@ -219,6 +221,7 @@ def main() -> None:
             ),
             ("One claim by `kw call`, against the imports", "2 ×", against(on_new, imports)),
             ("The same on L, against a new case", "2 ×", against(on_large, on_new)),
+            ("Finding installed plugins", "", ms(plugins - imports)),
             ("Mean capture; mean claim, in L", "", f"{ms(large['capture'])}; {ms(large['claim'])}"),
             *((measure, "", time) for measure, time in reading),
         ],

@@ -83,13 +83,14 @@ def seal(event: Event) -> Entry:
 def unseal(case: Case, entries: Iterable[Entry], *, foreign: bool = False) -> Iterator[tuple[Event, str]]:
     """The events that follow `case`, checked against the chain. A foreign log's types are checked too."""
     structure = (_converter(strict=True) if foreign else CONVERTER).get_structure_hook(Event)
+    decode = json.JSONDecoder().decode
     revision, head = case.revision, case.head
     for entry in entries:
         revision += 1
         if digest(entry.body) != entry.hash:
             raise damaged(f"event {revision} does not match its hash")
         try:
-            event = structure(json.loads(entry.body.decode()), Event)
+            event = structure(decode(entry.body.decode()), Event)
         except Exception as error:  # cattrs raises bare exceptions for a wrong literal
             raise damaged(f"event {revision} cannot be read ({error!r:.80})") from None
         if event.revision != revision or event.previous != head:
