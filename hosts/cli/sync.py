@@ -3,6 +3,7 @@
 from knowledge_work.hosts.cli.casefile import CaseFile, FileClaim, FileStep, Problems
 from knowledge_work.hosts.cli.editor import Editor
 from knowledge_work.hosts.cli.sync_sources import Readings, SourceSync
+from knowledge_work.hosts.engine.terminal import say
 from knowledge_work.kernel import limits
 from knowledge_work.kernel.decide import command_for
 from knowledge_work.kernel.graph import describe_cycle, find_cycle, layers
@@ -72,9 +73,10 @@ class Sync:
             if claim.id not in claims:
                 withdrawal = {"id": claim.id, "withdraw": True, "reasoning": self._words("file.removed")}
                 self._editor.edit("knowledge_claim", withdrawal)
-        for layer in layers(needs):
-            for claim_id in layer:
-                self._claim(claims[claim_id])
+        for number, claim_id in enumerate((key for layer in layers(needs) for key in layer), 1):
+            self._claim(claims[claim_id])
+            if number % 500 == 0:
+                say(f"Checked {number}/{len(claims)} claims")
 
     def _claim(self, claim: FileClaim) -> None:
         where, subject = self._places[claim.id], f"claim {claim.id}: "

@@ -6,15 +6,18 @@ from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.text import one_line
 
 # Renderers link these without any markup, unless they stand in a code span.
+_PATH = r"[\w.~:/?#@!$&+,;=%-]*[\w/=#]"
 _AUTOLINK = (
-    r"(?:(?:[A-Za-z][\w+.-]{0,20}:)?//|www\.)[\w.~:/?#@!$&+,;=%-]*[\w/=#]|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+    rf"(?:(?:[A-Za-z][\w+.-]{{0,20}}:)?//|www\.){_PATH}"
+    r"|[\w.+-]{1,64}@[\w-]+(?:\.[\w-]+)+"
+    rf"|\b[\w/.-]{{1,200}}\.(?i:com|org|net|edu|gov|biz|info|name|pro|shop|web|xxx|[a-z]{{2}})\b(?:[/:.]{_PATH})?"
 )
 _SPECIAL = pattern(
     rf"(?P<link>{_AUTOLINK})|\[(?P<citation> ?[A-Za-z]?\d[\dFS ,，;–-]{{0,40}})\]"
     r"|[\\`*\[\]<>|~$]|&(?=#?\w+;)|(?<![^\W_])_|_(?![^\W_])|#(?=[#\s]*$)|(?<=:)/(?=/)|(?<=www)\.",
     re.ASCII,
 )
-_MAYBE_SPECIAL = pattern(r"[\\`*\[\]<>|~$&_#@/]")
+_MAYBE_SPECIAL = pattern(r"[\\`*\[\]<>|~$&_#@/]|\.[A-Za-z]{2}")
 _BLOCK_OPENING = pattern(r"\A(\s*\d{1,9}(?=[.)](?:\s|$))|\s*(?=[#=]|[-+](?:[-\s]|$)))")
 
 

@@ -114,7 +114,7 @@ def test_limits_are_refused_under_a_memory_cap(applied):
     capped("verify", "bomb.docx")
     capped("apply", "huge.txt")
     capped("check", "handbook.txt", "x" * 5000)
-    capped("call", "claim", "[" * 50_000)
+    capped("call", "claim", "[" * 50_000 + "]" * 50_000)
     capped("call", "claim", "-", input=" " * (limits.CALL_BYTES + 1))
     capped("call", "capture", '{"origin": "command", "locator": "yes", "title": "Endless"}')
 

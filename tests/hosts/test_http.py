@@ -76,7 +76,7 @@ def test_refusals_have_fitting_statuses(client):
         client.post("api/receipts", json={"origin": "tool", "id": "c", "text": "No tool is named."}),
         tool(client, "deliver"),
         tool(client, "claim", statement="S", evidence=[{"sourceId": "src1", "quote": "It is not so"}]),
-        client.post("api/tools/knowledge_task", content=b"[" * 100_000),
+        client.post("api/tools/knowledge_task", content=b"[" * 100_000 + b"]" * 100_000),
         client.post("api/tools/knowledge_task", content=iter([b" " * 3_000_000] * 2)),
     ]
     assert [answer.status_code for answer in answers] == [400, 400, 400, 400, 409, 422, 413, 413]
