@@ -151,6 +151,10 @@ def in_process(kw, *arguments):
     return CliRunner().invoke(command_line(), [str(word) for word in (*options, *arguments)])
 
 
+# Put before a command to run it with little memory.
+MEMORY_CAP = ["sh", "-c", 'ulimit -d 700000 && exec "$@"', "sh"]
+
+
 @contextmanager
 def web_server(pages, host="127.0.0.1"):
     """Serves `{path: (status, headers, body)}` on loopback. A body may be a function that writes it."""
@@ -178,10 +182,10 @@ def web_server(pages, host="127.0.0.1"):
 
 @contextmanager
 def serving(kw, *options, **variables):
-    """The real `kw serve`. Gives its address and the file that holds all it printed."""
+    """The real `kw serve`, with little memory. Gives its address and the file that holds all it printed."""
     log = kw.folder / "serve.log"
     with log.open("w") as output:
-        command = [KW, "serve", "--port", "0", *map(str, options)]
+        command = [*MEMORY_CAP, KW, "serve", "--port", "0", *map(str, options)]
         process = subprocess.Popen(
             command, cwd=kw.folder, env=kw.env | variables, stdout=output, stderr=output
         )

@@ -13,6 +13,7 @@ from knowledge_work.hosts.dsh.child import answer
 from knowledge_work.hosts.dsh.package import pack
 from knowledge_work.hosts.dsh.session_log import SessionLog
 from knowledge_work.kernel import limits
+from tests.support import MEMORY_CAP
 
 CALLER = {"session": "s", "workspace": "/project", "turn": 1}
 
@@ -96,7 +97,7 @@ def test_the_child_survives_junk_and_an_oversized_line_and_ends_with_its_input(d
         b'{"id":2,' + b"[" * 10**5,
         b'{"id":3,"op":"hello"}',
     ]
-    command = [sys.executable, "-P", "-m", "knowledge_work.hosts.dsh", db]
+    command = [*MEMORY_CAP, sys.executable, "-P", "-m", "knowledge_work.hosts.dsh", db]
     done = subprocess.run(
         command, input=b"\n".join(lines) + b"\n", capture_output=True, check=True, timeout=120
     )

@@ -2,13 +2,14 @@
 
 import contextlib
 import json
+import os
 import shlex
 
 import pytest
 from mcp import Client, MCPError, StdioServerParameters
 
 from knowledge_work.kernel.commands import TOOLS
-from tests.support import KW, shared, web_server
+from tests.support import KW, MEMORY_CAP, shared, web_server
 
 pytestmark = pytest.mark.anyio
 START = {"action": "start", "title": "T", "objective": "O", "requirements": ["R"]}
@@ -22,7 +23,9 @@ def anyio_backend():
 @contextlib.asynccontextmanager
 async def connected(kw, *options):
     async with Client(
-        StdioServerParameters(command=KW, args=["mcp", *options], env=kw.env, cwd=kw.folder)
+        StdioServerParameters(
+            command=MEMORY_CAP[0], args=[*MEMORY_CAP[1:], KW, "mcp", *options], env=kw.env, cwd=kw.folder
+        )
     ) as client:
         yield client
 
@@ -88,6 +91,10 @@ async def test_what_the_server_offers(kw):
             assert "must be file" in await call(client, "capture", origin="url", locator=url, title="T")
         assert "title: must be of type string" in await call(client, "task", action="start", title=3)
         assert (await call(client, "claim", statement="x" * 10**6)).startswith("too_large")
+        os.truncate(kw.write("huge.txt", ""), 4 * 2**30)
+        assert (await call(client, "capture", origin="file", locator="huge.txt", title="T")).startswith(
+            "too_large"
+        )
         with pytest.raises(MCPError):
             await client.read_resource("knowledge-work://cases/kw-0/reports/latest")
 
