@@ -140,7 +140,11 @@ def test_shell_results_keep_their_exit_code_and_their_author(chat):
 
 
 def test_only_a_person_s_message_is_a_user_receipt(dsh, chat):
-    dsh.model.subagent_script.extend([[start(), capture(origin="user")], "I think it is 42."])
+    # The subagent answers only after this turn, so that its answer always starts a turn of its own.
+    ended = threading.Event()
+    dsh.model.subagent_script.extend(
+        [[start(), capture(origin="user")], lambda: (ended.wait(90), "It is 42.")[-1]]
+    )
     turn = chat.say(
         "預算是四百元。",
         start(),
@@ -152,13 +156,13 @@ def test_only_a_person_s_message_is_a_user_receipt(dsh, chat):
     )
     assert turn.nudges == 1 and turn.results[1]["preview"] == "預算是四百元。"
     assert [receipt["origin"] for receipt in turn.results[2]["receipts"]] == ["user"]
-    wait_for(lambda: not dsh.model.subagent_script)
+    ended.set()
+    chat.finish()
     workspace = turn.results[0]["task"]["workspace"]
     cases = [
         case for case in dsh.http.get("/api/knowledge-work").json()["tasks"] if case["workspace"] == workspace
     ]
     assert [case["sources"] for case in cases if case["id"] != turn.case_id] == [0]
-    chat.finish()  # the subagent's answer starts a turn of its own
 
 
 def test_continuation_steers_a_model_on_until_it_delivers(chat):
