@@ -10,11 +10,10 @@ from knowledge_work.kernel.graph import find_cycle
 from knowledge_work.kernel.log import CONVERTER, Entry, damaged, unseal
 from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.ports import Texts
-from knowledge_work.kernel.records import Event, Evidence
+from knowledge_work.kernel.records import RECORD_ID, Event, Evidence
 from knowledge_work.kernel.refusal import Refused
 from knowledge_work.kernel.text import to_json, whole
 
-_ID = pattern(r"[A-Za-z0-9][A-Za-z0-9._-]{0,100}")
 _TIME = pattern(r"\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d\.\d{3}Z")
 
 
@@ -48,7 +47,8 @@ def _faults(case: Case, event: Event) -> Iterator[str]:
     if not all(_TIME.fullmatch(time) and datetime.fromisoformat(time).year >= 1970 for time in times):
         yield "has a time that is not ISO 8601"
     if not all(
-        _ID.fullmatch(key) for key in [record.id for record in event.sources] + [c.id for c in event.claims]
+        RECORD_ID.fullmatch(key)
+        for key in [record.id for record in event.sources] + [c.id for c in event.claims]
     ):
         yield "has an id that is not allowed"
     sources = [source.superseded_by for source in event.sources if source.superseded_by]

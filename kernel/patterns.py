@@ -1,4 +1,4 @@
-"""Regular expressions that are compiled on first use. Compiling them all would double `kw`'s start-up."""
+"""Regular expressions that are compiled on first use. A run of `kw` needs few of them."""
 
 import re
 from typing import Any, cast

@@ -8,6 +8,11 @@ from typing import Literal
 
 from attrs import frozen
 
+from knowledge_work.kernel.patterns import pattern
+
+# The id of a claim or a source.
+RECORD_ID = pattern(r"[A-Za-z0-9][A-Za-z0-9._-]{0,100}")
+
 Mode = Literal["research", "decision", "maintenance"]
 Locale = Literal["en", "zh-Hant", "zh-Hans"]
 Status = Literal["active", "blocked", "completed", "cancelled"]

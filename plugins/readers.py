@@ -1,7 +1,6 @@
 """Readers for the documents that a host reads itself: text, JSON, HTML, DOCX and PDF."""
 
 import io
-import json
 import threading
 from pathlib import PurePath
 
@@ -9,7 +8,7 @@ from knowledge_work.kernel import limits
 from knowledge_work.kernel.ports import Document, Download
 from knowledge_work.kernel.records import Mark
 from knowledge_work.kernel.refusal import Refused
-from knowledge_work.kernel.text import check_depth
+from knowledge_work.kernel.text import parse_json
 from knowledge_work.plugins import hookimpl
 from knowledge_work.plugins.html_text import html_text
 
@@ -78,13 +77,10 @@ def decode(download: Download) -> tuple[str, str]:
 def _check_json(text: str, download: Download) -> None:
     """Its strings are quoted through the kernel's JSON view; a malformed file is still good as text."""
     try:
-        check_depth(json.loads(text), download.name)
-    except RecursionError:
-        limits.enforce(
-            download.name, limits.JSON_DEPTH + 1, limits.JSON_DEPTH, "levels of JSON", "Flatten it."
-        )
-    except ValueError:
-        return
+        parse_json(text, download.name)
+    except Refused as refusal:
+        if refusal.code == "too_large":
+            raise
 
 
 def _docx(download: Download) -> Document:

@@ -188,11 +188,12 @@ def _parse(path: str, text: str) -> dict[str, Any]:
         raise Refused("too_large", f"{path} nests its lists too deeply. Flatten them.") from None
     except ValueError as error:
         line = re.search(r"at line (\d+)", str(error))
-        shown = text.split("\n")[int(line[1]) - 1].strip()[:200] if line else ""
+        typed = text.split("\n")[int(line[1]) - 1] if line else ""
+        shown = typed.strip()[:200]
         advice = "Correct that line."
         if re.search("[=＝]\\s*[“”‘’「]|＝", shown):
             advice = 'Use a plain = and straight quotation marks (") around values.'
-        elif re.search("[\xa0\u3000]", text.split("\n")[int(line[1]) - 1] if line else ""):
+        elif re.search("[\xa0\u3000]", typed):
             advice = "It holds a no-break or full-width space. Type a plain space there."
         elif shown.startswith("```"):
             advice = "Remove the Markdown fence around the file."

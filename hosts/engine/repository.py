@@ -99,16 +99,18 @@ class Unit:
         """Only a text that has this digest is ever given, so an edited store cannot pass for a source."""
         text = self._texts.get(text_digest)
         if text is None:
-            data = self.transaction.text(text_digest)
-            if data is None or digest(data) != text_digest:
+            if (data := self._stored(text_digest)) is None:
                 raise damaged(f"the stored text {text_digest[:12]} does not match its hash")
             self._texts.keep(text_digest, text := data.decode(), len(text))
         return text
 
     def is_intact(self, text_digest: str) -> bool:
         """Asks the store, not the cache."""
+        return self._stored(text_digest) is not None
+
+    def _stored(self, text_digest: str) -> bytes | None:
         data = self.transaction.text(text_digest)
-        return data is not None and digest(data) == text_digest
+        return data if data is not None and digest(data) == text_digest else None
 
     def given(self, actor: str = "", **more: Any) -> Given:
         moment, registry = now(), self.registry

@@ -36,7 +36,7 @@ def matches(text: str, quote: str) -> Iterator[Match]:
     if FIELD_BREAK in quote or not is_quotable(quote):
         return
     start = text.find(quote)
-    if start >= 0 and _has_clean_edges(text, start, start + len(quote)):
+    if start >= 0 and has_clean_edges(text, start, start + len(quote)):
         yield Match(start, start + len(quote), quote)
     for spelling in _first_letter_cases(quote):
         yield from _typographic_matches(text, spelling)
@@ -46,7 +46,7 @@ def is_quotable(quote: str) -> bool:
     return any(character.isalnum() or unicodedata.category(character) == "So" for character in quote)
 
 
-def _has_clean_edges(text: str, start: int, end: int) -> bool:
+def has_clean_edges(text: str, start: int, end: int) -> bool:
     return not any(cuts_word(text, edge) or cuts_marked_word(text, edge) for edge in (start, end))
 
 
@@ -70,7 +70,7 @@ def _typographic_matches(text: str, quote: str) -> Iterator[Match]:
             start, end = _over_dashes(text, start, -1, leading), _over_dashes(text, end, 1, trailing)
         surroundings = f"{text[max(start - _MARGIN, 0) : start]}\0{text[start : end + _MARGIN]}"
         if surroundings not in refused:
-            if _has_clean_edges(text, start, end) and same_words(text[start:end], quote):
+            if has_clean_edges(text, start, end) and same_words(text[start:end], quote):
                 yield Match(start, end, text[start:end])
             elif len(refused) < 1000:
                 refused.add(surroundings)

@@ -7,9 +7,7 @@ from itertools import islice
 from attrs import frozen
 
 from knowledge_work.kernel.patterns import pattern
-from knowledge_work.kernel.quotes.edges import cuts_word
-from knowledge_work.kernel.quotes.markup import cuts_marked_word
-from knowledge_work.kernel.quotes.match import find_quote, is_quotable, matches
+from knowledge_work.kernel.quotes.match import find_quote, has_clean_edges, is_quotable, matches
 from knowledge_work.kernel.quotes.passages import sentence_span, word_edge
 from knowledge_work.kernel.quotes.skeleton import skeleton_of
 from knowledge_work.kernel.quotes.typography import FOLD, SKELETON
@@ -64,9 +62,7 @@ def _explain(text: str, quote: str) -> Miss:
     if similarity < _NEAR:
         return Miss("absent")
     passage = _passage(text, start, end)
-    if similarity == 100 and any(
-        cuts_word(text, edge) or cuts_marked_word(text, edge) for edge in (start, end)
-    ):
+    if similarity == 100 and not has_clean_edges(text, start, end):
         return Miss("cut", passage, similarity=similarity)
     differences = _differences(quote, passage)
     if FIELD_BREAK in text[start:end] and not differences:

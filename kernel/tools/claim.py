@@ -12,22 +12,20 @@ from knowledge_work.kernel.evidence import Quoter
 from knowledge_work.kernel.given import Given, Outcome, record
 from knowledge_work.kernel.graph import describe_cycle, find_cycle
 from knowledge_work.kernel.impact import Tracer
-from knowledge_work.kernel.patterns import pattern
 from knowledge_work.kernel.quotes.nearest import Miss
 from knowledge_work.kernel.quotes.typography import SKELETON
-from knowledge_work.kernel.records import Claim, Evidence
+from knowledge_work.kernel.records import RECORD_ID, Claim, Evidence
 from knowledge_work.kernel.refusal import Json, Refused, invalid, missing
 from knowledge_work.kernel.shapes import evidence_json, finding_json, present
 from knowledge_work.kernel.sizes import cut
 from knowledge_work.kernel.staleness import is_stale, staleness
 from knowledge_work.kernel.text import clip
 
-_ID = pattern(r"[A-Za-z0-9][A-Za-z0-9._-]{0,100}")
 _REWORDED = "The statement changed but its quotes did not. Check that they still bear it out."
 
 
 def claim(case: Case, command: ClaimUpdate, given: Given) -> Outcome:
-    if command.id is not None and not _ID.fullmatch(command.id):
+    if command.id is not None and not RECORD_ID.fullmatch(command.id):
         raise invalid(
             "id", "use 1 to 101 ASCII letters, digits, ., _ and -, starting with a letter or digit."
         )
